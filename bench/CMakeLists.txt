@@ -1,0 +1,13 @@
+find_package(benchmark REQUIRED)
+find_package(fmt REQUIRED)
+
+add_library(bench_support OBJECT scoreboard.cpp)
+target_include_directories(bench_support PUBLIC .)
+target_compile_definitions(bench_support PUBLIC STRUTWORK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(bench_support PUBLIC strutwork::solver benchmark::benchmark fmt::fmt)
+
+# Builds `name`.cpp as `name`_bench, which `make bench` runs. Further arguments are libraries.
+function(strutwork_bench name)
+  add_executable(${name}_bench ${name}.cpp)
+  target_link_libraries(${name}_bench PRIVATE bench_support ${ARGN})
+endfunction()

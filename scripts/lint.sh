@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Checks the format of all C and C++ code, and runs clang-tidy on it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+git ls-files -z '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
+
+# Unity files let clang-tidy parse Eigen once a directory. Kernels are the same source for each
+# instruction set, so one set is enough.
+cmake --preset sanitize -B build/lint -DSTRUTWORK_SANITIZE= -DSTRUTWORK_ONE_ISA=ON \
+  -DSTRUTWORK_BENCH=ON >/dev/null
+run-clang-tidy -quiet -p build/lint "$@"

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Installs the missing Debian or Ubuntu packages of each named group, and says which first.
+set -euo pipefail
+
+declare -A groups=(
+  [build]="g++ cmake ninja-build libeigen3-dev libxsimd-dev libfmt-dev libcli11-dev libcsv-dev
+           libtomlplusplus-dev liburdfdom-dev libyaml-cpp-dev nlohmann-json3-dev"
+  [test]="libgtest-dev libgmock-dev python3-dev python3-venv"
+  [lint]="clang clang-format clang-tidy libclang-rt-dev"
+  [bench]="libbenchmark-dev liborocos-kdl-dev phcpack"
+)
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian or Ubuntu, so nothing is installed. See docs/building.md." >&2
+  exit 0
+fi
+
+missing=()
+for group in "$@"; do
+  for package in ${groups[$group]}; do
+    state=$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null || true)
+    [[ $state == installed* ]] || missing+=("$package")
+  done
+done
+((${#missing[@]})) || exit 0
+
+echo "Installing with apt-get: ${missing[*]}"
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/scalar.hpp"
+
+namespace strutwork {
+
+/// An unrolled LDLᵀ solve of a small symmetric positive definite system, for any number type.
+/// Fill the lower triangle of `a`, then call factor().
+template <int N, class T>
+struct Ldlt {
+  T a[N][N];           ///< After factor(), L below the diagonal and D on it.
+  T inverse_pivot[N];  ///< 1 / D.
+
+  STRUTWORK_INLINE void clear() {
+    STRUTWORK_UNROLL
+    for (int i = 0; i < N; ++i) {
+      STRUTWORK_UNROLL
+      for (int j = 0; j <= i; ++j) a[i][j] = T(0);
+    }
+  }
+
+  /// Adds u·vᵀ, which must be symmetric.
+  STRUTWORK_INLINE void add_outer(const T (&u)[N], const T (&v)[N]) {
+    STRUTWORK_UNROLL
+    for (int i = 0; i < N; ++i) {
+      STRUTWORK_UNROLL
+      for (int j = 0; j <= i; ++j) a[i][j] += u[i] * v[j];
+    }
+  }
+
+  STRUTWORK_INLINE void factor() {
+    STRUTWORK_UNROLL
+    for (int k = 0; k < N; ++k) {
+      inverse_pivot[k] = T(1) / a[k][k];
+      STRUTWORK_UNROLL
+      for (int i = N - 1; i > k; --i) {
+        const T multiplier = a[i][k] * inverse_pivot[k];
+        STRUTWORK_UNROLL
+        for (int j = k + 1; j <= i; ++j) a[i][j] -= multiplier * a[j][k];
+        a[i][k] = multiplier;
+      }
+    }
+  }
+
+  /// Replaces the right-hand side `x` with the solution.
+  STRUTWORK_INLINE void solve(T (&x)[N]) const {
+    STRUTWORK_UNROLL
+    for (int i = 1; i < N; ++i) {
+      STRUTWORK_UNROLL
+      for (int j = 0; j < i; ++j) x[i] -= a[i][j] * x[j];
+    }
+    STRUTWORK_UNROLL
+    for (int i = N - 1; i >= 0; --i) {
+      x[i] *= inverse_pivot[i];
+      STRUTWORK_UNROLL
+      for (int j = N - 1; j > i; --j) x[i] -= a[j][i] * x[j];
+    }
+  }
+};
+
+}  // namespace strutwork

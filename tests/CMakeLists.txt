@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+
+# Tests are cheaper to run than to optimise. Eigen's assertions stay on in them.
+add_compile_options(-O1 -UNDEBUG)
+
+strutwork_sources(sources support)
+add_library(test_support OBJECT ${sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test_support PUBLIC STRUTWORK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC strutwork::solver GTest::gmock GTest::gtest_main)
+
+# Builds the sources in the directory `name` as the test program `name`_tests.
+function(strutwork_tests name)
+  strutwork_sources(sources ${name})
+  if(sources)
+    add_executable(${name}_tests ${sources})
+    target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+    add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+  endif()
+endfunction()
+
+# These need only the solver library, so they also run cross-compiled, and on each instruction set.
+foreach(module core mechanism platform arm analysis learn)
+  strutwork_tests(${module})
+endforeach()
