@@ -41,6 +41,12 @@ struct Slider {
   double platform_damping = 0;
 };
 
+/// How far a joint lets its strut or rod lean.
+struct Cone {
+  double angle = infinity;      ///< The largest angle from `axis`.
+  std::optional<Vector3> axis;  ///< Points into the leg. By default, along the leg at home.
+};
+
 /// One actuated leg. Its joint value is sign · (geometric value − zero).
 struct Leg {
   std::string name;
@@ -56,6 +62,12 @@ struct Leg {
   std::optional<double> noise;  ///< The sensor's standard deviation, as a joint value.
   double damping = 0;           ///< Viscous, in the drive.
   double friction = 0;          ///< Coulomb, in the drive.
+
+  // Only the workspace analysis reads the rest.
+  Cone base_cone;       ///< In the base's frame. A crank's is at its tip, and is given at angle 0.
+  Cone platform_cone;   ///< In the platform's frame.
+  double diameter = 0;  ///< Of the strut or rod, which others must clear.
+  std::optional<double> stiffness;  ///< Force or torque for each unit of the joint value.
 };
 
 /// The platform's freedoms.
