@@ -1,0 +1,18 @@
+// What each kind of robot supplies to robot files and tables.
+#pragma once
+
+#include <strutwork/io/columns.hpp>
+
+#include "io/section.hpp"
+
+namespace strutwork {
+
+/// The top-level keys that every kind keeps in its own spec.
+void describe_name_and_gravity(Section& root, std::string& name, Vector3& gravity);
+
+Robot read_platform(Section& root);
+void write_robot(Section& root, const Platform& platform);
+/// Sets the joints, and the freedoms if there are not six.
+void fill_layout(TableLayout& layout, const Platform& platform);
+
+}  // namespace strutwork
