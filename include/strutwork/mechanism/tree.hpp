@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <strutwork/core/types.hpp>
 #include <vector>
 
@@ -43,5 +45,26 @@ struct Link {
 struct Tree {
   std::vector<Link> links;
 };
+
+/// The tree with unit axes and quaternions, and with each mimic following a joint that follows no
+/// other. Throws PartError for an unusable link. The calls below take only such trees.
+Tree validated(Tree tree);
+
+/// The index of the link called `name`, or -1.
+int find_link(const Tree& tree, std::string_view name) noexcept;
+
+/// The same machine with `root` as its fixed base. Joint values keep their meaning, and links their
+/// names and frames. Each moving joint that is reversed gains a link with no name and no mass.
+Tree rerooted(const Tree& tree, int root);
+
+/// The link's frame in its parent's, at a value of its joint.
+Pose joint_pose(const Joint& joint, double value) noexcept;
+
+/// Each link's frame in the root's. `values` has an entry for each link; those of fixed and mimic
+/// joints are not read.
+std::vector<Pose> link_poses(const Tree& tree, std::span<const double> values);
+
+/// A body in another frame, in which its own frame is at `pose`.
+Body transformed(const Body& body, const Pose& pose) noexcept;
 
 }  // namespace strutwork

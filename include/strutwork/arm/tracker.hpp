@@ -1,0 +1,43 @@
+#pragma once
+
+#include <strutwork/arm/arm.hpp>
+
+namespace strutwork {
+
+/// Follows a tool's motion from sample to sample on one branch. Use one for each thread.
+class ArmTracker {
+ public:
+  /// Until one is `ok`, samples are solved as Arm::ik() solves them, with `guess` unless it is
+  /// empty. Throws Error if the guess or the options are unusable.
+  explicit ArmTracker(Arm arm, const IkOptions& options = {}, const JointVector& guess = {});
+
+  /// The joint values that continue from the last solved ones, even past a limit. The status is
+  /// `singular` if the target can be reached only by a jump. A sample that is not solved changes
+  /// nothing.
+  IkResult update(const Pose& target) noexcept;
+
+  /// update() for each target in turn. Throws Error if the sizes disagree.
+  void update(std::span<const Pose> targets, std::span<double> q, std::span<Outcome> outcomes,
+              const Progress& progress = {});
+
+  /// Continues from an arm at rest at `q`. Unless the status is `ok`, nothing changes.
+  Status reset(const Joints& q) noexcept;
+
+  /// The last solved joint values; before there are any, the guess.
+  const JointVector& q() const noexcept { return q_; }
+
+ private:
+  IkResult follow(const Pose& target) const noexcept;
+  void rest_at(const Joints& q, const Pose& pose) noexcept;
+
+  Arm arm_;
+  IkOptions options_;
+  bool redundant_;
+  int samples_ = 0;  ///< How many of q_, step_ and step_change_ are known.
+  Pose pose_;
+  JointVector q_;
+  JointVector step_;
+  JointVector step_change_;
+};
+
+}  // namespace strutwork
