@@ -67,7 +67,8 @@ struct Leg {
   Cone base_cone;       ///< In the base's frame. A crank's is at its tip, and is given at angle 0.
   Cone platform_cone;   ///< In the platform's frame.
   double diameter = 0;  ///< Of the strut or rod, which others must clear.
-  std::optional<double> stiffness;  ///< Force or torque for each unit of the joint value.
+  std::optional<double> stiffness;   ///< Force or torque for each unit of the joint value.
+  std::optional<double> resolution;  ///< The sensor's step, as a joint value.
 };
 
 /// The platform's freedoms.
