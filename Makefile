@@ -3,12 +3,18 @@ JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CTEST_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all test lint sanitize bench clean
+.PHONY: all demo test lint sanitize bench clean
 
 all:
 	@scripts/setup.sh build
 	cmake --preset release --log-level=WARNING
 	cmake --build --preset release --target strutwork
+
+demo: all
+	build/strutwork check examples/robots/tran-vu.toml
+	build/strutwork fk examples/robots/tran-vu.toml examples/tables/tran-vu-log.csv -o build/poses.csv
+	@head -n 4 build/poses.csv
+	@echo "The poses of the whole log are in build/poses.csv."
 
 test: .venv/installed
 	cmake --preset release --log-level=WARNING -DSTRUTWORK_TESTS=ON -DSTRUTWORK_BENCH=OFF

@@ -35,3 +35,8 @@ foreach(isa IN LISTS STRUTWORK_ISAS)
   target_sources(strutwork_solver PRIVATE $<TARGET_OBJECTS:strutwork_${isa}>)
   endif()
 endforeach()
+
+if(STRUTWORK_PROGRAM)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

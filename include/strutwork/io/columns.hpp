@@ -51,7 +51,7 @@ TableLayout table_layout(const RobotFile& file);
 /// Numbers with commas between them, as arguments give them. Throws Error for anything else.
 std::vector<double> parse_numbers(std::string_view text);
 
-/// The same, with one number in `units` for each column. The result is in SI.
+/// A number in `units` for each column in order, or some as NAME=NUMBER. The result is in SI.
 std::vector<double> parse_values(std::string_view text, const Columns& columns, const Units& units);
 
 /// A pose in the layout's units: all its columns in order, or some by name, as in "z=20,rz=5",

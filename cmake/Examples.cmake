@@ -1,0 +1,12 @@
+# Writes the example robots to `file` as C++ initialisers, for src/io/examples.cpp.
+function(strutwork_embed_examples file)
+  file(GLOB robots CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/robots/*.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${robots})
+  set(entries "")
+  foreach(robot IN LISTS robots)
+    get_filename_component(name ${robot} NAME_WLE)
+    file(READ ${robot} text)
+    string(APPEND entries "{\"${name}\", R\"toml(${text})toml\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${file} CONTENT "@entries@" @ONLY)
+endfunction()

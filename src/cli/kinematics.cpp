@@ -1,0 +1,76 @@
+// The commands check, ik and fk.
+#include "cli/kinematics.hpp"
+
+#include <strutwork/io/files.hpp>
+
+namespace strutwork::cli {
+namespace {
+
+class CheckCommand : public Command {
+ public:
+  void declare(Options& options) override { robot_.declare(options); }
+
+  int run() override {
+    const RobotFile file = robot_.load();
+    const auto summarise = [&](const auto& robot) { return summary(robot, table_layout(file)); };
+    write_file("-", std::visit(summarise, file.robot));
+    return exit_ok;
+  }
+
+ private:
+  RobotArguments robot_;
+};
+
+class IkCommand : public Command, IkArguments {
+ public:
+  void declare(Options& options) override {
+    IkArguments::declare(options);
+    options.push_back({"--guess", &guess, "Joint values, q1,q2,..., that the answer stays near"});
+  }
+
+  int run() override {
+    const RobotFile file = robot.load();
+    TableReader table = input.open(file, {Quantity::pose});
+    const auto job = [&](const auto& model) { return ik_job(model, *this, table); };
+    return stream(table, std::visit(job, file.robot));
+  }
+};
+
+class FkCommand : public Command, FkArguments {
+ public:
+  void declare(Options& options) override {
+    FkArguments::declare(options);
+    options.push_back({"--guess", &guess,
+                       "The pose to start from, as x,y,z,rx,ry,rz or z=20,rz=5; home by default"});
+    options.push_back(
+        {"--method", &method, "How to solve; newton by default", {"newton", "matrix"}});
+    options.push_back({"--covariance", &covariance, "Add the pose's standard deviations"});
+    options.push_back(
+        {"--conditioning", &conditioning, "Add the conditioning: 0 at a singularity"});
+  }
+
+  int run() override {
+    const RobotFile file = robot.load();
+    TableReader table = input.open(file, {Quantity::q});
+    const auto job = [&](const auto& model) { return fk_job(model, *this, table); };
+    return stream(table, std::visit(job, file.robot));
+  }
+};
+
+const Registered<CheckCommand> check_command("check", "Validate a robot file and summarise it");
+const Registered<IkCommand> ik_command("ik", "Poses to joint values, and their rates");
+const Registered<FkCommand> fk_command("fk", "Joint values to poses, and their rates");
+
+}  // namespace
+
+bool select_rates(TableReader& table, std::array<Quantity, 2> read, TableJob& job,
+                  std::array<Quantity, 2> written) {
+  const int count = table.has(read[1]) ? 2 : static_cast<int>(table.has(read[0]));
+  for (int i = 0; i < count; ++i) {
+    table.select(read[i]);
+    job.results.push_back(written[i]);
+  }
+  return count > 0;
+}
+
+}  // namespace strutwork::cli

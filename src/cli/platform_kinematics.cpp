@@ -1,0 +1,112 @@
+// ik and fk on a platform.
+#include <strutwork/platform/tracker.hpp>
+
+#include "cli/kinematics.hpp"
+
+namespace strutwork::cli {
+namespace {
+
+/// Solves row by row, for the turns of the cranks nearest the guess or the last solved row.
+auto ik_near(const Platform& platform, JointVector near, bool is_motion) {
+  return [platform, near, is_motion](const InputRows& in, ResultRows& out) mutable {
+    for (std::size_t row = 0; row < out.count; ++row) {
+      const JointResult result =
+          near.size() > 0 ? platform.ik(in.poses[row], near) : platform.ik(in.poses[row]);
+      out.outcomes[row] = result;
+      if (!result.solved()) continue;
+      out.row(out.q, row) = result.q;
+      if (is_motion) near = result.q;
+    }
+  };
+}
+
+FkOptions fk_options(const Platform& platform, const FkArguments& arguments,
+                     const TableLayout& layout) {
+  FkOptions options{arguments.method == "matrix" ? FkMethod::matrix : FkMethod::newton};
+  if (arguments.guess.empty()) {
+    if (platform.spec().home) return options;
+    throw Error(arguments.robot.path + ": the robot has no home, so fk needs --guess or --all");
+  }
+  options.guess = parse_option("--guess", [&] {
+    const Pose guess = parse_pose(arguments.guess, layout);
+    if (!platform.ik(guess).solved()) throw Error("the legs cannot reach this pose");
+    if (!(platform.conditioning(guess) > 1e-9)) throw Error("the robot is singular in this pose");
+    return guess;
+  });
+  return options;
+}
+
+void add_deviations(TableJob& job, const Platform& platform, const TableReader& table) {
+  const auto first = static_cast<Eigen::Index>(job.extra.size());
+  const Columns axes = TableLayout().columns(Quantity::pose);
+  for (const int freedom : platform.freedoms()) {
+    job.extra.push_back({"sd_" + axes[freedom].name, axes[freedom].dimension});
+  }
+  then_each_solved_row(job, table.execution(), [=](auto&, ResultRows& out, std::size_t row) {
+    const Vector6 deviations = platform.covariance(out.poses[row]).diagonal().cwiseSqrt();
+    Eigen::Index column = first;
+    for (const int freedom : platform.freedoms()) {
+      out.row(out.extra, row)[column++] = deviations[freedom];
+    }
+  });
+}
+
+void add_conditioning(TableJob& job, const Platform& platform, const TableReader& table) {
+  const auto column = static_cast<Eigen::Index>(job.extra.size());
+  job.extra.push_back({"conditioning"});
+  then_each_solved_row(job, table.execution(), [=](auto&, ResultRows& out, std::size_t row) {
+    out.row(out.extra, row)[column] = platform.conditioning(out.poses[row]);
+  });
+}
+
+}  // namespace
+
+TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableReader& table) {
+  table.select(Quantity::pose);
+  JointVector guess;
+  if (!arguments.guess.empty()) {
+    const std::vector<double> values = parse_option("--guess", [&] {
+      return parse_values(arguments.guess, table.layout().columns(Quantity::q),
+                          table.layout().units);
+    });
+    guess = JointVector::Map(values.data(), platform.joint_count());
+  }
+
+  TableJob job{.results = {Quantity::q}};
+  const bool has_turns = std::ranges::any_of(table.layout().joints, &TableJoint::rotary);
+  if (has_turns && (table.is_motion() || guess.size() > 0)) {
+    job.solve = ik_near(platform, guess, table.is_motion());
+  } else {
+    job.solve = [platform, execution = table.execution()](const InputRows& in, ResultRows& out) {
+      platform.ik(in.poses, out.q, out.outcomes, execution);
+    };
+  }
+  add_joint_rates(job, table, [platform](const Pose& pose, const Joints&, auto... rates) {
+    return platform.joint_rates(pose, rates...);
+  });
+  return job;
+}
+
+TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableReader& table) {
+  table.select(Quantity::q);
+  const FkOptions options = fk_options(platform, arguments, table.layout());
+  TableJob job{.results = {Quantity::pose},
+               .suspects = platform.joint_count() > std::ssize(platform.freedoms())};
+  if (table.is_motion()) {
+    job.solve = [tracker = PlatformTracker(platform, options)](const InputRows& in,
+                                                               ResultRows& out) mutable {
+      tracker.update(in.q, out.poses, out.outcomes);
+    };
+  } else {
+    job.solve = [=, execution = table.execution()](const InputRows& in, ResultRows& out) {
+      platform.fk(in.q, out.poses, out.outcomes, options, execution);
+    };
+  }
+  add_pose_rates(job, table,
+                 [platform](const auto&... state) { return platform.pose_rates(state...); });
+  if (arguments.covariance) add_deviations(job, platform, table);
+  if (arguments.conditioning) add_conditioning(job, platform, table);
+  return job;
+}
+
+}  // namespace strutwork::cli
