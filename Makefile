@@ -3,7 +3,7 @@ JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CTEST_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all demo test lint sanitize bench clean
+.PHONY: all demo test lint sanitize fuzz bench clean
 
 all:
 	@scripts/setup.sh build
@@ -31,11 +31,16 @@ sanitize: .venv/installed
 	cmake --build --preset sanitize
 	ctest --preset sanitize
 
+fuzz: .venv/installed
+	@scripts/setup.sh lint
+	scripts/fuzz.sh $(SECONDS)
+
 bench: .venv/installed
 	@scripts/setup.sh bench
 	cmake --preset release --log-level=WARNING -DSTRUTWORK_TESTS=OFF -DSTRUTWORK_BENCH=ON
 	cmake --build --preset release
 	@for program in build/bench/*_bench; do $$program || exit; done
+	@for script in bench/*.py; do .venv/bin/python $$script || exit; done
 
 .venv/installed: tests/requirements.txt scripts/setup.sh
 	@scripts/setup.sh build test

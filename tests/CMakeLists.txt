@@ -23,3 +23,23 @@ endfunction()
 foreach(module core mechanism platform arm analysis learn)
   strutwork_tests(${module})
 endforeach()
+
+if(STRUTWORK_PROGRAM)
+  strutwork_tests(io strutwork::io)
+
+  find_program(STRUTWORK_TEST_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.venv/bin REQUIRED)
+
+  # Runs pytest on the directory `name`, against this build's program. Further arguments are
+  # environment variables.
+  function(strutwork_pytest name)
+    add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests
+      COMMAND ${CMAKE_COMMAND} -E env STRUTWORK_PROGRAM=$<TARGET_FILE:strutwork> ${ARGN}
+              ${STRUTWORK_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${name})
+  endfunction()
+
+  strutwork_pytest(cli)
+  add_subdirectory(docs)
+  if(STRUTWORK_SANITIZE MATCHES fuzzer)
+    add_subdirectory(fuzz)
+  endif()
+endif()

@@ -1,0 +1,10 @@
+# Each NAME.cpp is a libFuzzer program, NAME_fuzz, which scripts/fuzz.sh runs.
+add_custom_target(fuzzers)
+strutwork_sources(sources .)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name}_fuzz ${source})
+  target_link_libraries(${name}_fuzz PRIVATE strutwork::io)
+  target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name}_fuzz)
+endforeach()
