@@ -42,6 +42,27 @@ struct Ldlt {
     }
   }
 
+  /// Whether the factored matrix was positive definite.
+  STRUTWORK_INLINE Mask<T> is_positive() const {
+    Mask<T> positive = a[0][0] > T(0);
+    STRUTWORK_UNROLL
+    for (int k = 1; k < N; ++k) positive = positive && a[k][k] > T(0);
+    return positive;
+  }
+
+  /// The inverse's entry (k, k).
+  STRUTWORK_INLINE T inverse_diagonal(int k) const {
+    T column[N], entry = inverse_pivot[k];  // Of L's inverse, negated.
+    STRUTWORK_UNROLL
+    for (int i = k + 1; i < N; ++i) {
+      column[i] = a[i][k];
+      STRUTWORK_UNROLL
+      for (int j = k + 1; j < i; ++j) column[i] -= a[i][j] * column[j];
+      entry += square(column[i]) * inverse_pivot[i];
+    }
+    return entry;
+  }
+
   /// Replaces the right-hand side `x` with the solution.
   STRUTWORK_INLINE void solve(T (&x)[N]) const {
     STRUTWORK_UNROLL

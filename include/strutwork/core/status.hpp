@@ -9,7 +9,7 @@ namespace strutwork {
 enum class Status : std::uint8_t {
   ok,
   out_of_range,    ///< Solved, but past a limit.
-  unreachable,     ///< No solution exists.
+  unreachable,     ///< No solution exists, or none that a motion from the start reaches.
   singular,        ///< At or across a singularity.
   no_convergence,  ///< The solver gave up; a solution may exist.
   inconsistent,    ///< Redundant legs disagree.

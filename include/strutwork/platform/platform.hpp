@@ -63,7 +63,7 @@ class Platform {
   PoseResult fk(const Joints& q, const FkOptions& options = {}) const noexcept;
 
   /// Batches of independent samples; `q` holds a row of joint values for each. They throw Error if
-  /// the sizes disagree.
+  /// the sizes disagree, or if fk() has no usable start.
   void ik(std::span<const Pose> poses, std::span<double> q, std::span<Outcome> outcomes,
           const Execution& execution = {}) const;
   void fk(std::span<const double> q, std::span<Pose> poses, std::span<Outcome> outcomes,
@@ -78,7 +78,8 @@ class Platform {
                        const Joints& qdd) const noexcept;
 
   /// How firmly the legs hold the platform: 1 at best, 0 at a singularity, whatever the units and
-  /// the pivot. It is the reciprocal condition number of the legs' lines.
+  /// the pivot. It is the reciprocal condition number of the legs' lines, in the Frobenius norm.
+  /// Below 1e-6 a pose is `singular`. NaN for a pose out of reach.
   double conditioning(const Pose& pose) const noexcept;
 
   /// The covariance of the pose that fk() gives, from each leg's `noise`: of the position, then of

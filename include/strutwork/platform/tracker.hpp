@@ -15,7 +15,8 @@ class PlatformTracker {
   PlatformTracker& operator=(PlatformTracker&& other) noexcept;
   ~PlatformTracker();
 
-  /// The pose connected to the last solved one. A sample that is not solved changes nothing.
+  /// The pose connected to the last solved one; every step of the way meets Kantorovich's condition.
+  /// A bad sample gets a status, and the next continues from the last solved pose.
   PoseResult update(const Joints& q) noexcept;
 
   /// update() for each row of `q` in turn. Throws Error if the sizes disagree.
@@ -25,13 +26,17 @@ class PlatformTracker {
   /// Continues from `pose`. Unless the status is `ok`, the pose is unusable and nothing changes.
   Status reset(const Pose& pose) noexcept;
 
-  /// Gives later poses about another pivot.
+  /// Takes and gives later poses about another pivot, if it is finite.
   void set_pivot(const Vector3& pivot) noexcept;
 
   /// The last solved pose.
   Pose pose() const noexcept;
 
-  /// A proved lower bound on how far the legs can move from the last solved pose before a
+  /// Whether the motion has run into a singularity. The readings then fit a pose on either side of
+  /// it, so every sample is `singular` until reset().
+  bool lost() const noexcept;
+
+  /// Kantorovich's lower bound on how far the legs can move from the last solved pose before a
   /// singularity: the root of the summed squares of their changes in length, in metres.
   double singularity_distance() const noexcept;
 

@@ -1,0 +1,117 @@
+// What the platform's kinematic kernels take and give.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <strutwork/core/status.hpp>
+
+#include "core/dispatch.hpp"
+#include "platform/geometry.hpp"
+
+namespace strutwork {
+
+/// A pose is singular below this Platform::conditioning(): rounding alone then moves it by 1e-9 of
+/// the robot's size.
+inline constexpr double singular_conditioning = 1e-6;
+
+/// A converged residual, as a share of the lengths that went into it.
+inline constexpr double rounding_errors = 4e-15;
+
+/// A bit for each leg.
+using LegSet = std::uint32_t;
+
+/// One configuration. Like all that the solvers keep, `at` places the joints' centroid.
+struct Configuration {
+  Placement<double> at;
+  double q[max_joints];
+};
+
+/// The legs' equations to first order about a configuration. Columns are the platform's freedoms.
+struct Linearisation : Configuration {
+  double rows[max_joints][6];     ///< Each leg's stretch for a unit motion of the platform.
+  double slope[max_joints];       ///< The stretch that a unit of its joint's motion makes up for.
+  double inverse[max_joints][6];  ///< The motion for a unit stretch, fitted by the legs' noise.
+  double conditioning;
+};
+
+/// The readings to solve for, and how.
+struct Query {
+  const double* q;
+  LegSet left_out;
+  bool by_elements;  ///< FkMethod::matrix.
+};
+
+/// A solve's answer, before redundant legs are judged. `no_convergence` covers every doubt.
+struct Fit : Outcome {
+  Placement<double> at;
+  Placement<double> pose;  ///< About the pivot.
+  double misfit;           ///< The chi-square of redundant legs.
+  double sure_radius;      ///< How far from `at`, by separation(), the solution is unique.
+  double clearance;        ///< See PlatformTracker::singularity_distance().
+};
+
+/// What a continuation asks of each step.
+enum class Evidence {
+  monotone,    ///< The legs' lines have turned too little to pass a singularity.
+  kantorovich  ///< It stays within the radius in which the solution is unique.
+};
+
+struct PlatformKernels {
+  void (*linearise)(const PlatformGeometry&, LegSet left_out, Linearisation& about);
+  /// Newton's method from `guess`, to whichever pose it finds.
+  void (*settle)(const PlatformGeometry&, const Placement<double>& guess, const Query&, Fit&);
+  /// The connected pose in one monotone step, or `no_convergence`.
+  void (*leap)(const PlatformGeometry&, const Linearisation& from, const Query&, Fit&);
+  /// leap() across lanes. A misfit above `misfit_limit` is `no_convergence` too.
+  void (*leap_batch)(const PlatformGeometry&, const Linearisation& from, const double* q,
+                     double misfit_limit, double* poses, Outcome*, std::size_t count);
+  /// The connected pose by continuation, in steps as short as the evidence needs.
+  void (*follow)(const PlatformGeometry&, const Configuration& from, const Query&, Evidence, Fit&);
+
+  /// `previous` may be null.
+  void (*ik)(const PlatformGeometry&, const double* pose, const double* previous, double* q,
+             Outcome*);
+  void (*ik_batch)(const PlatformGeometry&, const double* poses, double* q, Outcome*,
+                   std::size_t count);
+};
+
+/// The kernels for each Motion, in its order.
+struct PlatformKernelTable {
+  PlatformKernels by_motion[3];
+
+  template <Isa>
+  static const PlatformKernelTable& table();
+};
+
+/// How far the platform moves between two placements, with turns counted at the joints' radius.
+STRUTWORK_INLINE double separation(const PlatformGeometry& platform, const Placement<double>& a,
+                                   const Placement<double>& b) {
+  const Quat<double>&u = a.orientation, &v = b.orientation;
+  const double half_turn_squared = squared_norm(u.v - v.v) + square(u.w - v.w);
+  return sqrt(squared_norm(a.position - b.position) +
+              square(2 * platform.radius) * half_turn_squared);
+}
+
+/// The turn of a crank's reading `q` that its joint reaches from `from`: the one in range, or for a
+/// crank that can go all the way round, the nearest.
+template <class T>
+STRUTWORK_INLINE T turn_reached(const LegGeometry& leg, double from, const T& q) {
+  if (leg.kind != LegKind::crank) return q;
+  const bool stopped = leg.range.upper - leg.range.lower < 2 * pi;
+  return nearest_turn(q, T(stopped ? (leg.range.lower + leg.range.upper) / 2 : from));
+}
+
+/// The farthest that an anchor travels between two sets of joint values.
+STRUTWORK_INLINE double anchor_travel(const PlatformGeometry& platform, const double* from,
+                                      const Query& to) {
+  double farthest = 0;
+  for (int i = 0; platform.anchors_move && i < platform.leg_count; ++i) {
+    const LegGeometry& leg = platform.legs[i];
+    if (leg.kind == LegKind::strut || (to.left_out >> i & 1) != 0) continue;
+    const double change = turn_reached(leg, from[i], to.q[i]) - turn_reached(leg, from[i], from[i]);
+    farthest = max(abs(change) * leg.lever, farthest);
+  }
+  return farthest;
+}
+
+}  // namespace strutwork

@@ -1,0 +1,200 @@
+#include <Eigen/LU>
+#include <strutwork/platform/tracker.hpp>
+
+#include "core/parallel.hpp"
+#include "platform/readings.hpp"
+
+namespace strutwork {
+namespace {
+
+/// a + scale · (b − c), entry by entry.
+Placement<double> carried(const Placement<double>& a, double scale, const Placement<double>& b,
+                          const Placement<double>& c) {
+  return {a.position + (b.position - c.position) * scale,
+          {a.orientation.v + (b.orientation.v - c.orientation.v) * scale,
+           a.orientation.w + (b.orientation.w - c.orientation.w) * scale}};
+}
+
+/// Whether a singularity lies between two nearby configurations: their Jacobians' orientations differ.
+bool are_opposed(const PlatformModel& model, LegSet left_out, const Configuration& a,
+                 const Configuration& b) {
+  Linearisation first{a}, second{b};
+  model.solvers->linearise(model.geometry, left_out, first);
+  model.solvers->linearise(model.geometry, left_out, second);
+  Matrix6 product = Matrix6::Zero();
+  product.diagonal().tail(6 - model.freedom_count).setOnes();
+  for (int i = 0; i < model.geometry.leg_count; ++i) {
+    product += Vector6(first.inverse[i]) * Vector6(second.rows[i]).transpose();
+  }
+  return !(product.determinant() > 0);
+}
+
+}  // namespace
+
+struct PlatformTracker::State {
+  Platform platform;
+  bool by_elements;
+  Vector3 pivot;
+  Configuration last{};
+  Placement<double> earlier[2]{};  ///< The two placements before `last`.
+  Placement<double> pose{};
+  double stride = 0;     ///< The separation of `last` from the placement before.
+  double clearance = 0;
+  double gap = 1;        ///< Samples since `last`, the coming one included.
+  bool lost = false;
+
+  /// Tries the extrapolated pose, which on smooth readings needs one Newton step.
+  void advance(const Query& query, Fit& fit) {
+    const PlatformModel& model = platform.model();
+    const PlatformGeometry& geometry = model.geometry;
+    model.solvers->settle(geometry, carried(earlier[1], 3, last.at, earlier[0]), query, fit);
+    if (fit.solved() && 2 * gap * stride <= fit.sure_radius &&
+        separation(geometry, last.at, fit.at) + anchor_travel(geometry, last.q, query) <=
+            fit.sure_radius) {
+      return;
+    }
+    if (may_have_crossed(query)) {
+      lost = true;
+      fit.status = Status::singular;
+      return;
+    }
+    const int spent = fit.iterations;
+    model.solvers->follow(geometry, last, query, Evidence::kantorovich, fit);
+    fit.iterations += spent;
+  }
+
+  /// As a platform passes through a singularity its readings turn back, and then fit the mirror
+  /// pose on the near side as well. Only the platform's own momentum tells of the crossing.
+  bool may_have_crossed(const Query& query) const {
+    const PlatformModel& model = platform.model();
+    const PlatformGeometry& geometry = model.geometry;
+    const double swerve =
+        separation(geometry, last.at, carried(earlier[0], 1, earlier[0], earlier[1]));
+    const bool has_momentum = swerve < stride / 2 || stride < 0.05 * geometry.radius;
+    const double reach = (gap + 0.5) * stride;
+    if (!has_momentum || stride == 0 || reach > geometry.radius) return false;
+
+    Placement<double> ahead = carried(last.at, gap + 0.5, last.at, earlier[0]);
+    ahead.orientation = normalized(ahead.orientation);
+    Fit beyond;
+    model.solvers->settle(geometry, ahead, query, beyond);
+    if (beyond.status == Status::no_convergence ||
+        beyond.misfit > model.misfit_limit[spare_legs(model, query.left_out)] ||
+        separation(geometry, ahead, beyond.at) > reach) {
+      return false;
+    }
+    Configuration there{beyond.at};
+    std::copy_n(query.q, geometry.leg_count, there.q);
+    return beyond.status == Status::singular || are_opposed(model, query.left_out, last, there);
+  }
+
+  void accept(const Query& query, const Fit& fit) {
+    const PlatformGeometry& geometry = platform.model().geometry;
+    // After a gap, the history is spaced as if no sample had been missed.
+    const Placement<double> before =
+        gap == 1 ? last.at : carried(fit.at, 1 / gap, last.at, fit.at);
+    earlier[1] = gap == 1 ? earlier[0] : carried(before, 1, before, fit.at);
+    earlier[0] = before;
+    stride = separation(geometry, before, fit.at);
+    last.at = fit.at;
+    for (int i = 0; i < geometry.leg_count; ++i) {
+      last.q[i] = (query.left_out >> i & 1) == 0 ? query.q[i] : implied_reading(i);
+    }
+    pose = fit.pose;
+    clearance = fit.clearance;
+    gap = 1;
+  }
+
+  /// What the sensor of a leg that was left out should have read.
+  double implied_reading(int index) const {
+    const LegGeometry& leg = platform.model().geometry.legs[index];
+    const Vec3<double> joint = last.at.position + rotation_matrix(last.at.orientation) * leg.joint;
+    const double q = joint_reaching(leg, joint, last.q[index]);
+    return std::isnan(q) ? last.q[index] : q;
+  }
+
+  Pose about_pivot(const Pose& solved) const {
+    const Vector3& own = platform.model().spec.pivot;
+    return pivot == own ? solved : change_pivot(solved, own, pivot);
+  }
+};
+
+PlatformTracker::PlatformTracker(Platform platform, const FkOptions& options)
+    : state_(std::make_unique<State>(State{std::move(platform), options.method == FkMethod::matrix})) {
+  const PlatformSpec& spec = state_->platform.spec();
+  state_->pivot = spec.pivot;
+  require_start(spec, options, reset(options.guess.value_or(spec.home.value_or(Pose::invalid()))));
+}
+
+PlatformTracker::PlatformTracker(const PlatformTracker& other)
+    : state_(std::make_unique<State>(*other.state_)) {}
+PlatformTracker& PlatformTracker::operator=(const PlatformTracker& other) {
+  return *this = PlatformTracker(other);
+}
+PlatformTracker::PlatformTracker(PlatformTracker&& other) noexcept = default;
+PlatformTracker& PlatformTracker::operator=(PlatformTracker&& other) noexcept = default;
+PlatformTracker::~PlatformTracker() = default;
+
+PoseResult PlatformTracker::update(const Joints& q) noexcept {
+  State& state = *state_;
+  const PlatformModel& model = state.platform.model();
+  if (q.size() != model.geometry.leg_count) return refusal(Status::bad_input);
+  Query query{q.data(), missing_readings(q), state.by_elements};
+  Fit fit;  // Its status is bad_input.
+  fit.residual = not_a_number;
+  if (!state.lost && spare_legs(model, query.left_out) >= 0) {
+    solve_checked(model, query, fit, [&](const Query& part, Fit& found) { state.advance(part, found); });
+  }
+  if (state.lost) return refusal(Status::singular);
+  if (!fit.solved()) {
+    ++state.gap;
+    return to_result(fit);
+  }
+  state.accept(query, fit);
+  return {fit, state.about_pivot(to_eigen(fit.pose))};
+}
+
+void PlatformTracker::update(std::span<const double> q, std::span<Pose> poses,
+                             std::span<Outcome> outcomes, const Progress& progress) {
+  const int n = state_->platform.joint_count();
+  require_size("q", q.size(), poses.size() * n);
+  require_size("outcomes", outcomes.size(), poses.size());
+  for_each_chunk(poses.size(), default_chunk, {1, progress}, [&](std::size_t first, std::size_t count) {
+    for (std::size_t row = first; row < first + count; ++row) {
+      const PoseResult result = update(Eigen::Map<const Eigen::VectorXd>(&q[row * n], n));
+      poses[row] = result.pose;
+      outcomes[row] = result;
+    }
+  });
+}
+
+Status PlatformTracker::reset(const Pose& pose) noexcept {
+  State& state = *state_;
+  const PlatformModel& model = state.platform.model();
+  Linearisation start;
+  const Status status = model.linearise(change_pivot(pose, state.pivot, model.spec.pivot), start);
+  if (status != Status::ok) return status;
+  const Query query{start.q, 0, false};
+  Fit fit;
+  model.solvers->settle(model.geometry, start.at, query, fit);
+  if (!fit.solved()) return fit.status;
+  state.last.at = state.earlier[0] = fit.at;
+  state.gap = 1;
+  state.lost = false;
+  state.accept(query, fit);
+  return Status::ok;
+}
+
+void PlatformTracker::set_pivot(const Vector3& pivot) noexcept {
+  if (pivot.allFinite()) state_->pivot = pivot;
+}
+
+Pose PlatformTracker::pose() const noexcept { return state_->about_pivot(to_eigen(state_->pose)); }
+
+bool PlatformTracker::lost() const noexcept { return state_->lost; }
+
+double PlatformTracker::singularity_distance() const noexcept {
+  return state_->lost ? 0 : state_->clearance;
+}
+
+}  // namespace strutwork
