@@ -25,7 +25,7 @@ inline constexpr int width<double> = 1;
 /// The T whose lane k is value(k).
 template <class T, class Value>
 STRUTWORK_INLINE T from_lanes(const Value& value) {
-  return [&]<int... k>(std::integer_sequence<int, k...>) STRUTWORK_LAMBDA { return T(value(k)...); }
+  return [&]<int... k>(std::integer_sequence<int, k...>) STRUTWORK_LAMBDA { return T{value(k)...}; }
   (std::make_integer_sequence<int, width<T>>());
 }
 

@@ -51,7 +51,8 @@ void ik_batch(const PlatformGeometry& platform, const double* poses, double* q, 
 
 template <class Motion>
 constexpr PlatformKernels kernels_for{
-    linearise<Motion>, settle<Motion>, leap<Motion>, leap_batch<Motion>, follow<Motion>, ik, ik_batch};
+    linearise<Motion>, settle<Motion>, leap<Motion>, leap_batch<Motion>, follow<Motion>, ik,
+    ik_batch};
 
 }  // namespace
 }  // namespace STRUTWORK_ISA

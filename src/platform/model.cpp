@@ -66,7 +66,8 @@ void measure_size(const PlatformSpec& spec, PlatformGeometry& geometry) {
       size = std::max(size, (platform_point(spec, *spec.home, leg.platform) - leg.base).norm());
     }
     for (const Leg& other : spec.legs) {
-      size = std::max({size, (leg.base - other.base).norm(), (leg.platform - other.platform).norm()});
+      size =
+          std::max({size, (leg.base - other.base).norm(), (leg.platform - other.platform).norm()});
     }
     extent = std::max(extent, leg.base.norm());
   }
@@ -102,7 +103,8 @@ bool is_singular_everywhere(const PlatformModel& model) {
   Linearisation about{};
   for (int trial = 0; trial < 100; ++trial) {
     Vector6 step = Vector6::Zero();
-    for (const int k : model.freedoms()) step[k] = random.uniform(-1, 1) * (k < 3 ? geometry.size : 1);
+    for (const int k : model.freedoms())
+      step[k] = random.uniform(-1, 1) * (k < 3 ? geometry.size : 1);
     about.at = model.placement(displaced(model.spec.home.value_or(Pose()), step));
     for (int i = 0; i < geometry.leg_count; ++i) {
       const LegGeometry& leg = geometry.legs[i];
@@ -168,7 +170,8 @@ void require_start(const PlatformSpec& spec, const FkOptions& options, Status st
   if (status == Status::singular) {
     throw Error(start + " is singular, so no pose is connected to it: give a guess clear of it");
   }
-  throw Error(start + (status == Status::unreachable ? " is out of reach" : " is not a valid pose"));
+  throw Error(start +
+              (status == Status::unreachable ? " is out of reach" : " is not a valid pose"));
 }
 
 }  // namespace strutwork

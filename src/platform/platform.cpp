@@ -113,10 +113,11 @@ void Platform::ik(std::span<const Pose> poses, std::span<double> q, std::span<Ou
   const std::size_t n = joint_count();
   require_size("q", q.size(), poses.size() * n);
   require_size("outcomes", outcomes.size(), poses.size());
-  for_each_chunk(poses.size(), 4 * default_chunk, execution, [&](std::size_t first, std::size_t count) {
-    model_->solvers->ik_batch(model_->geometry, pose_rows(&poses[first]), &q[first * n],
-                              &outcomes[first], count);
-  });
+  for_each_chunk(poses.size(), 4 * default_chunk, execution,
+                 [&](std::size_t first, std::size_t count) {
+                   model_->solvers->ik_batch(model_->geometry, pose_rows(&poses[first]),
+                                             &q[first * n], &outcomes[first], count);
+                 });
 }
 
 void Platform::fk(std::span<const double> q, std::span<Pose> poses, std::span<Outcome> outcomes,

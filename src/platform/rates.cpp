@@ -31,7 +31,8 @@ struct LegLine {
 };
 
 /// The motion of the point position + pivot for a unit stretch of one leg.
-Vector6 response(const PlatformModel& model, const Pose& pose, const Linearisation& about, int leg) {
+Vector6 response(const PlatformModel& model, const Pose& pose, const Linearisation& about,
+                 int leg) {
   Vector6 motion = Vector6::Zero();
   for (int k = 0; k < model.freedom_count; ++k) motion[model.freedoms()[k]] = about.inverse[leg][k];
   const Vector3 to_pivot = pose.position + model.spec.pivot - to_eigen(about.at.position);
@@ -61,10 +62,12 @@ PlatformJacobian Platform::jacobian(const Pose& pose) const noexcept {
 JointRates Platform::joint_rates(const Pose& pose, const Vector6& velocity,
                                  const Vector6& acceleration) const noexcept {
   const JointVector unknown = JointVector::Constant(joint_count(), not_a_number);
-  if (!velocity.allFinite() || !acceleration.allFinite()) return {Status::bad_input, unknown, unknown};
+  if (!velocity.allFinite() || !acceleration.allFinite())
+    return {Status::bad_input, unknown, unknown};
   const JointResult joints = ik(pose);
   if (!joints.solved()) return {joints.status, unknown, unknown};
-  if (!rate_keeps_to_freedoms(*model_, velocity) || !rate_keeps_to_freedoms(*model_, acceleration)) {
+  if (!rate_keeps_to_freedoms(*model_, velocity) ||
+      !rate_keeps_to_freedoms(*model_, acceleration)) {
     return {Status::unreachable, unknown, unknown};
   }
   JointRates rates{joints.status, unknown, unknown};

@@ -22,10 +22,11 @@ inline int spare_legs(const PlatformModel& model, LegSet left_out) noexcept {
   return model.geometry.leg_count - model.freedom_count - (left_out ? std::popcount(left_out) : 0);
 }
 
-/// Runs solve(query, fit) and tests the misfit. If redundant legs disagree, and leaving out just one
-/// of them mends that, the answer is the fit without it and `query` leaves it out.
+/// Runs solve(query, fit) and tests the misfit. If redundant legs disagree, and leaving out just
+/// one of them mends that, the answer is the fit without it and `query` leaves it out.
 template <class Solve>
-void solve_checked(const PlatformModel& model, Query& query, Fit& fit, const Solve& solve) noexcept {
+void solve_checked(const PlatformModel& model, Query& query, Fit& fit,
+                   const Solve& solve) noexcept {
   const int spare = spare_legs(model, query.left_out);
   solve(query, fit);
   if (spare == 0 || (fit.solved() && fit.misfit <= model.misfit_limit[spare])) return;

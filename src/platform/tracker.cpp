@@ -15,7 +15,8 @@ Placement<double> carried(const Placement<double>& a, double scale, const Placem
            a.orientation.w + (b.orientation.w - c.orientation.w) * scale}};
 }
 
-/// Whether a singularity lies between two nearby configurations: their Jacobians' orientations differ.
+/// Whether a singularity lies between two nearby configurations: their Jacobians' orientations
+/// differ.
 bool are_opposed(const PlatformModel& model, LegSet left_out, const Configuration& a,
                  const Configuration& b) {
   Linearisation first{a}, second{b};
@@ -34,13 +35,13 @@ bool are_opposed(const PlatformModel& model, LegSet left_out, const Configuratio
 struct PlatformTracker::State {
   Platform platform;
   bool by_elements;
-  Vector3 pivot;
+  Vector3 pivot = platform.spec().pivot;
   Configuration last{};
   Placement<double> earlier[2]{};  ///< The two placements before `last`.
   Placement<double> pose{};
-  double stride = 0;     ///< The separation of `last` from the placement before.
+  double stride = 0;  ///< The separation of `last` from the placement before.
   double clearance = 0;
-  double gap = 1;        ///< Samples since `last`, the coming one included.
+  double gap = 1;  ///< Samples since `last`, the coming one included.
   bool lost = false;
 
   /// Tries the extrapolated pose, which on smooth readings needs one Newton step.
@@ -91,8 +92,7 @@ struct PlatformTracker::State {
   void accept(const Query& query, const Fit& fit) {
     const PlatformGeometry& geometry = platform.model().geometry;
     // After a gap, the history is spaced as if no sample had been missed.
-    const Placement<double> before =
-        gap == 1 ? last.at : carried(fit.at, 1 / gap, last.at, fit.at);
+    const Placement<double> before = gap == 1 ? last.at : carried(fit.at, 1 / gap, last.at, fit.at);
     earlier[1] = gap == 1 ? earlier[0] : carried(before, 1, before, fit.at);
     earlier[0] = before;
     stride = separation(geometry, before, fit.at);
@@ -120,9 +120,9 @@ struct PlatformTracker::State {
 };
 
 PlatformTracker::PlatformTracker(Platform platform, const FkOptions& options)
-    : state_(std::make_unique<State>(State{std::move(platform), options.method == FkMethod::matrix})) {
+    : state_(
+          std::make_unique<State>(State{std::move(platform), options.method == FkMethod::matrix})) {
   const PlatformSpec& spec = state_->platform.spec();
-  state_->pivot = spec.pivot;
   require_start(spec, options, reset(options.guess.value_or(spec.home.value_or(Pose::invalid()))));
 }
 
@@ -143,7 +143,8 @@ PoseResult PlatformTracker::update(const Joints& q) noexcept {
   Fit fit;  // Its status is bad_input.
   fit.residual = not_a_number;
   if (!state.lost && spare_legs(model, query.left_out) >= 0) {
-    solve_checked(model, query, fit, [&](const Query& part, Fit& found) { state.advance(part, found); });
+    solve_checked(model, query, fit,
+                  [&](const Query& part, Fit& found) { state.advance(part, found); });
   }
   if (state.lost) return refusal(Status::singular);
   if (!fit.solved()) {
@@ -159,13 +160,14 @@ void PlatformTracker::update(std::span<const double> q, std::span<Pose> poses,
   const int n = state_->platform.joint_count();
   require_size("q", q.size(), poses.size() * n);
   require_size("outcomes", outcomes.size(), poses.size());
-  for_each_chunk(poses.size(), default_chunk, {1, progress}, [&](std::size_t first, std::size_t count) {
-    for (std::size_t row = first; row < first + count; ++row) {
-      const PoseResult result = update(Eigen::Map<const Eigen::VectorXd>(&q[row * n], n));
-      poses[row] = result.pose;
-      outcomes[row] = result;
-    }
-  });
+  for_each_chunk(
+      poses.size(), default_chunk, {1, progress}, [&](std::size_t first, std::size_t count) {
+        for (std::size_t row = first; row < first + count; ++row) {
+          const PoseResult result = update(Eigen::Map<const Eigen::VectorXd>(&q[row * n], n));
+          poses[row] = result.pose;
+          outcomes[row] = result;
+        }
+      });
 }
 
 Status PlatformTracker::reset(const Pose& pose) noexcept {

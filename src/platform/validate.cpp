@@ -82,8 +82,8 @@ void validate_leg(Leg& leg, bool has_home) {
 
 PartError leg_error(const PlatformSpec& spec, int index, const std::string& cause) {
   const std::string& name = spec.legs[index].name;
-  return {index,
-          "leg " + std::to_string(index + 1) + (name.empty() ? "" : " (" + name + ")") + ": " + cause};
+  return {index, "leg " + std::to_string(index + 1) + (name.empty() ? "" : " (" + name + ")") +
+                     ": " + cause};
 }
 
 void validate(PlatformSpec& spec, int freedoms) {

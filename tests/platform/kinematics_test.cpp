@@ -16,7 +16,8 @@ class EveryPlatform : public testing::TestWithParam<test::Family> {
   void sample(const std::function<void(const Platform&, const Pose&)>& check) {
     for (int robot = 0; robot < 5; ++robot) {
       const Platform platform(test::random_spec(GetParam(), random));
-      for (int i = 0; i < 10 && !HasFailure(); ++i) check(platform, test::random_pose(platform, random));
+      for (int i = 0; i < 10 && !HasFailure(); ++i)
+        check(platform, test::random_pose(platform, random));
     }
   }
 
@@ -40,7 +41,8 @@ TEST_P(EveryPlatform, IkPutsEveryJointOnItsLeg) {
     for (int i = 0; i < platform.joint_count(); ++i) {
       const Leg& leg = spec.legs[i];
       const double g = leg.sign * joints.q[i] + leg.zero;
-      const Vector3 joint = pose.position + spec.pivot + pose.orientation * (leg.platform - spec.pivot);
+      const Vector3 joint =
+          pose.position + spec.pivot + pose.orientation * (leg.platform - spec.pivot);
       Vector3 anchor = leg.base;
       double length = g;
       if (const auto* crank = std::get_if<Crank>(&leg.type)) {
@@ -142,7 +144,8 @@ TEST_P(EveryPlatform, BatchesMatchSingleCallsOnAnyNumberOfThreads) {
   const Platform platform(test::random_spec(GetParam(), random));
   const std::size_t count = 2053, n = platform.joint_count();
   std::vector<Pose> poses(count), one(count), many(count);
-  for (std::size_t i = 0; i < count; ++i) poses[i] = test::random_pose(platform, random, i % 50 ? 1 : 8);
+  for (std::size_t i = 0; i < count; ++i)
+    poses[i] = test::random_pose(platform, random, i % 50 ? 1 : 8);
   poses[3] = Pose::invalid();
   std::vector<double> q(count * n);
   std::vector<Outcome> reached(count), solved(count);

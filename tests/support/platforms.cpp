@@ -9,7 +9,8 @@ Vector3 on_circle(double radius, double degrees, double z = 0) {
   return {radius * std::cos(degrees * pi / 180), radius * std::sin(degrees * pi / 180), z};
 }
 
-/// The bearing of a hexapod's joint, when its pairs are `half_gap` degrees either side of 120° marks.
+/// The bearing of a hexapod's joint, when its pairs are `half_gap` degrees either side of 120°
+/// marks.
 double bearing(int leg, double half_gap) {
   const int pair = leg / 2;
   return 120.0 * pair + (leg % 2 == 0 ? -half_gap : half_gap);
@@ -40,10 +41,13 @@ std::vector<Leg> regular_legs(Family family) {
     case Family::shake_table:
     case Family::twelve_legs:
       add(6, [](int i) { return hexapod_leg(i, 0); });
-      add(family == Family::stewart ? 0 : family == Family::shake_table ? 1 : 6, [](int i) {
-        return make_leg(Strut(), on_circle(0.9, bearing(i, 45), 0.2),
-                        on_circle(0.3, bearing(i, 15), 0.1));
-      });
+      add(family == Family::stewart       ? 0
+          : family == Family::shake_table ? 1
+                                          : 6,
+          [](int i) {
+            return make_leg(Strut(), on_circle(0.9, bearing(i, 45), 0.2),
+                            on_circle(0.3, bearing(i, 15), 0.1));
+          });
       break;
     case Family::slider:
     case Family::rotary:
@@ -101,8 +105,9 @@ void fit_rod(Leg& leg, const Vector3& joint) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, Family family) {
-  constexpr std::array names{"stewart", "rotary", "slider",       "shake_table", "cable", "twelve_legs",
-                             "mixed",   "delta",  "linear_delta", "planar_rrr",  "planar_struts"};
+  constexpr std::array names{"stewart",      "rotary",      "slider",       "shake_table",
+                             "cable",        "twelve_legs", "mixed",        "delta",
+                             "linear_delta", "planar_rrr",  "planar_struts"};
   return out << names[static_cast<int>(family)];
 }
 
@@ -127,14 +132,16 @@ PlatformSpec random_spec(Family family, Random& random, double irregularity) {
 
 Pose random_pose(const Platform& platform, Random& random, double reach) {
   Vector6 step = Vector6::Zero();
-  for (const int k : platform.freedoms()) step[k] = random.uniform(-reach, reach) * (k < 3 ? 0.05 : 0.1);
+  for (const int k : platform.freedoms())
+    step[k] = random.uniform(-reach, reach) * (k < 3 ? 0.05 : 0.1);
   return displaced(platform.spec().home.value_or(Pose()), step);
 }
 
 PlatformSpec tran_vu_spec() {
   PlatformSpec spec{.name = "tran-vu", .home = Pose{Vector3(0, 0, 1.3785)}};
   for (int i = 0; i < 6; ++i) {
-    spec.legs.push_back(make_leg(Strut(), on_circle(1, bearing(i, 15)), on_circle(0.55, bearing(i, 45))));
+    spec.legs.push_back(
+        make_leg(Strut(), on_circle(1, bearing(i, 15)), on_circle(0.55, bearing(i, 45))));
     spec.legs.back().range = {1.3, 1.7};
   }
   return spec;

@@ -22,10 +22,10 @@ enum class Family {
   planar_struts,
 };
 
-inline constexpr std::array families{Family::stewart,      Family::rotary,     Family::slider,
-                                     Family::shake_table,  Family::cable,      Family::twelve_legs,
-                                     Family::mixed,        Family::delta,      Family::linear_delta,
-                                     Family::planar_rrr,   Family::planar_struts};
+inline constexpr std::array families{
+    Family::stewart,      Family::rotary,      Family::slider,       Family::shake_table,
+    Family::cable,        Family::twelve_legs, Family::mixed,        Family::delta,
+    Family::linear_delta, Family::planar_rrr,  Family::planar_struts};
 
 std::ostream& operator<<(std::ostream& out, Family family);
 

@@ -15,8 +15,8 @@ class PlatformTracker {
   PlatformTracker& operator=(PlatformTracker&& other) noexcept;
   ~PlatformTracker();
 
-  /// The pose connected to the last solved one; every step of the way meets Kantorovich's condition.
-  /// A bad sample gets a status, and the next continues from the last solved pose.
+  /// The pose connected to the last solved one; every step of the way meets Kantorovich's
+  /// condition. A bad sample gets a status, and the next continues from the last solved pose.
   PoseResult update(const Joints& q) noexcept;
 
   /// update() for each row of `q` in turn. Throws Error if the sizes disagree.

@@ -126,8 +126,8 @@ void leap(const PlatformGeometry& platform, const Linearisation& from, const Que
   fit.aim(reading, 0);
   fit.at = from.at;
   if (!query.by_elements) predict(fit, from, reading);
-  const bool sure = settle_by(fit, query.by_elements) &&
-                    fit.is_monotone_from(from.at, from.rows) && fit.keeps_branches();
+  const bool sure = settle_by(fit, query.by_elements) && fit.is_monotone_from(from.at, from.rows) &&
+                    fit.keeps_branches();
   conclude(fit, sure, query, result);
 }
 
@@ -148,7 +148,8 @@ void leap_batch(const PlatformGeometry& platform, const Linearisation& from, con
     fit.at.orientation = normalized(fit.at.orientation);
     sure = sure && fit.is_monotone_from(from.at, from.rows) && fit.keeps_branches();
     T misfit;
-    const T status = judge(fit, select(sure, fit.inverse_norm_squared(), T(infinity)), reading, misfit);
+    const T status =
+        judge(fit, select(sure, fit.inverse_norm_squared(), T(infinity)), reading, misfit);
     sure = sure && misfit <= T(misfit_limit);
     store_pose(fit.pose(), poses + first * pose_stride, rows);
     store_outcomes(select(sure, status, code<T>(Status::no_convergence)), fit.worst,
@@ -221,8 +222,8 @@ void follow(const PlatformGeometry& platform, const Configuration& from, const Q
   // beyond it fits them.
   aim(1);
   fit.at = from.at;
-  const bool fits = done > 1 - 1e-6 || (done == 0 && !regular) ||
-                    (fit.settle() && fit.worst <= fit.tolerance);
+  const bool fits =
+      done > 1 - 1e-6 || (done == 0 && !regular) || (fit.settle() && fit.worst <= fit.tolerance);
   result.status = fits ? Status::singular : Status::unreachable;
 }
 

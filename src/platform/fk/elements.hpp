@@ -42,7 +42,8 @@ bool settle_elements(SphereFit<Motion, double>& fit) {
   for (int step = 0; step < most_steps; ++step) {
     const double determinant = dot(r.x, cross(r.y, r.z));
     if (!(determinant > 0)) return false;
-    const Mat3<double> dual{cross(r.y, r.z) * (1 / determinant), cross(r.z, r.x) * (1 / determinant),
+    const Mat3<double> dual{cross(r.y, r.z) * (1 / determinant),
+                            cross(r.z, r.x) * (1 / determinant),
                             cross(r.x, r.y) * (1 / determinant)};  // R⁻ᵀ.
     const Mat3<double> restored{(r.x + dual.x) * 0.5, (r.y + dual.y) * 0.5, (r.z + dual.z) * 0.5};
 

@@ -16,7 +16,7 @@ struct SphereFit {
   struct LegState {
     Vec3<T> anchor, anchor_slope;
     T radius;
-    T weight;  ///< 1 / radius, which makes errors lengths; 0 for a leg that is left out.
+    T weight;           ///< 1 / radius, which makes errors lengths; 0 for a leg that is left out.
     Vec3<T> arm, line;  ///< From the centroid, and from the anchor, to the platform joint.
     T error;
     Step row;  ///< As of the last factor().
@@ -203,8 +203,8 @@ struct SphereFit {
     return T(N * N) / (norm * inverse_norm);
   }
 
-  /// Whether no singularity lies between here and a placement where the legs had `rows`. The test is
-  /// that every motion stretches the legs the same way at both, with a margin. That holds on the
+  /// Whether no singularity lies between here and a placement where the legs had `rows`. The test
+  /// is that every motion stretches the legs the same way at both, with a margin. That holds on the
   /// way between as far as rows are linear in the pose, so the turn is limited too.
   STRUTWORK_INLINE Mask<T> is_monotone_from(const Placement<double>& origin,
                                             const double (&rows)[max_joints][6]) const {
