@@ -4,7 +4,15 @@
 
 #include <cstddef>
 #include <strutwork/core/status.hpp>
+
+// GCC 12 warns about the undefined registers in its own AVX-512 intrinsics.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
 
 #include "core/dispatch.hpp"
 #include "core/vec.hpp"
