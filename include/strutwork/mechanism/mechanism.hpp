@@ -52,4 +52,10 @@ struct Configuration {
   std::vector<double> q, qd, qdd;
 };
 
+/// What acts on a mechanism besides gravity and friction.
+struct Load {
+  JointVector tau;                   ///< Of each drive.
+  Vector6 wrench = Vector6::Zero();  ///< On the task frame's origin, in base axes.
+};
+
 }  // namespace strutwork

@@ -4,12 +4,6 @@
 
 namespace strutwork {
 
-/// What acts on a mechanism besides gravity and friction.
-struct Load {
-  JointVector tau;                   ///< Of each drive. Force limits are not applied.
-  Vector6 wrench = Vector6::Zero();  ///< On the task frame's origin, in base axes.
-};
-
 /// The driven joints and the task frame at one instant. `residual` is the loops' gap, and
 /// `iterations` counts the integrator's steps. Every value is NaN unless solved().
 struct MotionState : Outcome {
@@ -18,10 +12,10 @@ struct MotionState : Outcome {
   Vector6 velocity, acceleration;
 };
 
-/// Forward dynamics of a mechanism. It starts at home, at rest. Joints have no end stops: past a
-/// range the status is `out_of_range`. It is `singular` if a freedom that is not idle has no
-/// inertia. Calls marked noexcept take no lock, allocate nothing and have an iteration bound, and
-/// one that fails changes nothing.
+/// Forward dynamics of a mechanism. It starts at home, at rest. Forces are not limited, and joints
+/// have no end stops: past a range the status is `out_of_range`. It is `singular` if a freedom that
+/// is not idle has no inertia. Calls marked noexcept take no lock, allocate nothing and have an
+/// iteration bound, and one that fails changes nothing.
 class Simulator {
  public:
   /// `freedoms` are those that start() sets, as for a MechanismSolver.
