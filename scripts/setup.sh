@@ -4,7 +4,7 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build libeigen3-dev libxsimd-dev libfmt-dev libcli11-dev libcsv-dev
-           libtomlplusplus-dev liburdfdom-dev libyaml-cpp-dev nlohmann-json3-dev"
+           libtomlplusplus-dev liburdfdom-dev libtinyxml2-dev libyaml-cpp-dev nlohmann-json3-dev"
   [test]="libgtest-dev libgmock-dev python3-dev python3-venv"
   [lint]="clang clang-format clang-tidy libclang-rt-dev"
   [bench]="libbenchmark-dev liborocos-kdl-dev phcpack"

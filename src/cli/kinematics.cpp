@@ -1,7 +1,11 @@
 // The commands check, ik and fk.
 #include "cli/kinematics.hpp"
 
+#include <fmt/core.h>
+
 #include <strutwork/io/files.hpp>
+
+#include "io/heading.hpp"
 
 namespace strutwork::cli {
 namespace {
@@ -26,6 +30,8 @@ class IkCommand : public Command, IkArguments {
   void declare(Options& options) override {
     IkArguments::declare(options);
     options.push_back({"--guess", &guess, "Joint values, q1,q2,..., that the answer stays near"});
+    options.push_back(
+        {"--tolerance", &tolerance, "What an arm may miss by, in m and rad; 1e-9 by default"});
   }
 
   int run() override {
@@ -62,6 +68,26 @@ const Registered<IkCommand> ik_command("ik", "Poses to joint values, and their r
 const Registered<FkCommand> fk_command("fk", "Joint values to poses, and their rates");
 
 }  // namespace
+
+JointVector IkArguments::joint_guess(const TableLayout& layout) const {
+  if (guess.empty()) return {};
+  const std::vector<double> values = parse_option(
+      "--guess", [&] { return parse_values(guess, layout.columns(Quantity::q), layout.units); });
+  return JointVector::Map(values.data(), std::ssize(values));
+}
+
+std::string layout_summary(const TableLayout& layout) {
+  return fmt::format("units         {}, {}; Euler order {}\npose columns  {}\n",
+                     layout.units.name(Dimension::length), layout.units.name(Dimension::angle),
+                     layout.euler.name(), column_names(layout.columns(Quantity::pose)));
+}
+
+std::string range_text(const Range& range, Dimension dimension, const Units& units) {
+  if (range.lower == -infinity && range.upper == infinity) return "any";
+  const double scale = units.scale(dimension);
+  return fmt::format("{:.7g} to {:.7g} {}", range.lower / scale, range.upper / scale,
+                     units.name(dimension));
+}
 
 bool select_rates(TableReader& table, std::array<Quantity, 2> read, TableJob& job,
                   std::array<Quantity, 2> written) {

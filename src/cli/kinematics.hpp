@@ -10,6 +10,10 @@ namespace strutwork::cli {
 
 struct IkArguments : StreamArguments {
   std::string guess;
+  std::optional<double> tolerance;
+
+  /// Empty if there is none.
+  JointVector joint_guess(const TableLayout& layout) const;
 };
 
 struct FkArguments : StreamArguments {
@@ -21,10 +25,17 @@ struct FkArguments : StreamArguments {
 
 /// What `check` prints.
 std::string summary(const Platform& platform, const TableLayout& layout);
+std::string summary(const Arm& arm, const TableLayout& layout);
+/// Its lines about the units and the pose columns.
+std::string layout_summary(const TableLayout& layout);
+/// Such as "-90 to 90 deg", or "any".
+std::string range_text(const Range& range, Dimension dimension, const Units& units);
 
 /// Each selects the columns that it reads, and returns the work on them.
 TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableReader& table);
 TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableReader& table);
+TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table);
+TableJob fk_job(const Arm& arm, const FkArguments& arguments, TableReader& table);
 
 /// Extends a job with step(input, results, row), for each row that it has solved.
 template <class Step>

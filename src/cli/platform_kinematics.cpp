@@ -63,14 +63,8 @@ void add_conditioning(TableJob& job, const Platform& platform, const TableReader
 
 TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableReader& table) {
   table.select(Quantity::pose);
-  JointVector guess;
-  if (!arguments.guess.empty()) {
-    const std::vector<double> values = parse_option("--guess", [&] {
-      return parse_values(arguments.guess, table.layout().columns(Quantity::q),
-                          table.layout().units);
-    });
-    guess = JointVector::Map(values.data(), platform.joint_count());
-  }
+  if (arguments.tolerance) throw Error("--tolerance is for arms; a platform's ik is exact");
+  const JointVector guess = arguments.joint_guess(table.layout());
 
   TableJob job{.results = {Quantity::q}};
   const bool has_turns = std::ranges::any_of(table.layout().joints, &TableJoint::rotary);

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "cli/kinematics.hpp"
-#include "io/heading.hpp"
 
 namespace strutwork::cli {
 namespace {
@@ -20,10 +19,7 @@ std::string leg_table(const Platform& platform, const TableLayout& layout) {
     const double scale = layout.units.scale(columns[i].dimension);
     const std::string_view unit = layout.units.name(columns[i].dimension);
     const double value = home && std::abs(at_home.q[i]) > 1e-13 ? at_home.q[i] : 0;
-    const bool bounded = leg.range.lower > -infinity || leg.range.upper < infinity;
-    std::string range = bounded ? fmt::format("{:.7g} to {:.7g} {}", leg.range.lower / scale,
-                                              leg.range.upper / scale, unit)
-                                : "any";
+    std::string range = range_text(leg.range, columns[i].dimension, layout.units);
     if (home && (value < leg.range.lower || value > leg.range.upper)) range += " (home is outside)";
     text += fmt::format(form, columns[i].name, types[leg.type.index()],
                         home ? fmt::format("{:.7g} {}", value / scale, unit) : "", range);
@@ -43,10 +39,7 @@ std::string summary(const Platform& platform, const TableLayout& layout) {
       "{}: a {} platform with {} freedoms and {} legs{}\n", spec.name.empty() ? "robot" : spec.name,
       motions[static_cast<int>(spec.motion)], platform.freedoms().size(), platform.joint_count(),
       spare > 0 ? fmt::format(" ({} spare)", spare) : "");
-  text +=
-      fmt::format("units         {}, {}; Euler order {}\n", layout.units.name(Dimension::length),
-                  layout.units.name(Dimension::angle), layout.euler.name());
-  text += fmt::format("pose columns  {}\n", column_names(layout.columns(Quantity::pose)));
+  text += layout_summary(layout);
   text += fmt::format("size          {:.4g} {}\n", platform.size() / length,
                       layout.units.name(Dimension::length));
   text += fmt::format("pivot         {:.7g}, {:.7g}, {:.7g}\n", spec.pivot.x() / length,

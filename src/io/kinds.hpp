@@ -15,4 +15,8 @@ void write_robot(Section& root, const Platform& platform);
 /// Sets the joints, and the freedoms if there are not six.
 void fill_layout(TableLayout& layout, const Platform& platform);
 
+Robot read_arm(Section& root);
+void write_robot(Section& root, const Arm& arm);
+void fill_layout(TableLayout& layout, const Arm& arm);
+
 }  // namespace strutwork

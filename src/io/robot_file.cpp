@@ -2,6 +2,7 @@
 
 #include <strutwork/io/files.hpp>
 #include <strutwork/io/robot_file.hpp>
+#include <strutwork/io/urdf.hpp>
 
 #include "io/kinds.hpp"
 
@@ -19,8 +20,15 @@ struct RobotKind {
 /// In the order of Robot's alternatives.
 constexpr std::array robot_kinds{
     RobotKind{"platform", read_platform},
+    RobotKind{"arm", read_arm},
 };
 static_assert(robot_kinds.size() == std::variant_size_v<Robot>);
+
+/// No TOML file starts with a tag.
+bool is_urdf(std::string_view text, const std::filesystem::path& source) {
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  return (start != text.npos && text[start] == '<') || source.extension() == ".urdf";
+}
 
 void describe_format(Section& root) {
   int format = robot_format;
@@ -71,6 +79,7 @@ RobotFile load_robot(const std::filesystem::path& path, const LoadOptions& optio
 
 RobotFile parse_robot(std::string_view text, const LoadOptions& options,
                       const std::filesystem::path& source) {
+  if (is_urdf(text, source)) return {parse_urdf_arm(text, options, source.string())};
   TomlValue document = parse_toml(text, source.string());
   FileContext file{.source = source};
   Section root(document, file);

@@ -39,7 +39,7 @@ Mimic resolved_mimic(const Tree& tree, int link) {
     if (hops == count) reject_joint(tree, link, "it mimics itself, directly or through others");
     if (next->link <= 0 || next->link >= count ||
         tree.links[next->link].joint.type == JointType::fixed) {
-      reject_joint(tree, link, "the joint that it mimics does not move");
+      reject_joint(tree, link, "the joint that it mimics does not exist or does not move");
     }
     total = {next->link, total.multiplier * next->multiplier,
              total.multiplier * next->offset + total.offset};
@@ -105,7 +105,7 @@ Tree rerooted(const Tree& tree, int root) {
       Joint reversed = link.joint;
       reversed.origin = {};
       reversed.axis = -reversed.axis;
-      from = new_joint[child] = add({"", from, reversed});
+      from = new_joint[child] = add({link.name + "/reversed", from, reversed});
     }
     new_link[link.parent] = add({parent.name, from, back, parent.body});
   }

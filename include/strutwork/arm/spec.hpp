@@ -27,6 +27,7 @@ struct DhRow {
   double alpha = 0;
   double d = 0;
   double theta = 0;
+  double beta = 0;  ///< Hayati's Ry(beta) after Tx(a) and Rx(alpha), for nearly parallel axes.
   Joint joint{.type = JointType::revolute};  ///< Its origin, axis and mimic are not used.
   Body body;                                 ///< In the frame that the row ends in.
 };

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <strutwork/arm/arm.hpp>
 #include <strutwork/core/euler.hpp>
 #include <strutwork/io/units.hpp>
 #include <strutwork/platform/platform.hpp>
@@ -11,7 +12,7 @@
 
 namespace strutwork {
 
-using Robot = std::variant<Platform>;
+using Robot = std::variant<Platform, Arm>;
 
 /// A robot, which is always in SI units, and how its file and tables write numbers.
 struct RobotFile {

@@ -41,6 +41,9 @@ struct Link {
   Body body;
 };
 
+/// The most links that a file may hold.
+inline constexpr int max_links = 2000;
+
 /// Links joined by joints, with no loops. Link 0 is the root.
 struct Tree {
   std::vector<Link> links;
@@ -54,7 +57,7 @@ Tree validated(Tree tree);
 int find_link(const Tree& tree, std::string_view name) noexcept;
 
 /// The same machine with `root` as its fixed base. Joint values keep their meaning, and links their
-/// names and frames. Each moving joint that is reversed gains a link with no name and no mass.
+/// names and frames. Each moving joint that is reversed gains a link with no mass.
 Tree rerooted(const Tree& tree, int root);
 
 /// The link's frame in its parent's, at a value of its joint.

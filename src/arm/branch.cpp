@@ -1,0 +1,161 @@
+#include "arm/branch.hpp"
+
+#include <algorithm>
+
+#include "arm/least_squares.hpp"
+
+namespace strutwork {
+namespace {
+
+/// The sum of the squared eigenvalues of (J' − J)·J⁺. A singularity between J and J' makes one of
+/// them less than −1, and so do two at once, which the determinant's sign would miss.
+double relative_change(const ArmJacobian& from, const ArmJacobian& to) {
+  const Matrix6 change = LeastSquares(from, 1e-12).ratio(to - from);
+  return change.cwiseProduct(change.transpose()).sum();
+}
+
+/// Picks the nearest of the solutions that are on a guess's branch.
+class BranchChoice {
+ public:
+  BranchChoice(const ArmModel& model, const Goal& goal, const JointVector& guess)
+      : model_(model), goal_(goal), guess_(guess) {}
+
+  /// Keeps the solution if it is the best so far. Returns whether it is on the branch.
+  bool consider(const Attempt& attempt) {
+    const double distance = gap(attempt.q, guess_);
+    if (distance >= score_ || is_stray(attempt.q)) return false;
+    if (joined_directly(model_, goal_, guess_, attempt.q)) {
+      keep(attempt, distance);
+      return true;
+    }
+    if (distance < neighbourhood) keep(attempt, distance + 2 * neighbourhood);
+    if (stray_count_ < std::ssize(strays_)) strays_[stray_count_++] = attempt;
+    return false;
+  }
+
+  /// A branch need not be convex, so tries paths that bend once, at a seed.
+  void try_detours() {
+    constexpr int most_bends = 5, most_seeds = 100;
+    if (best_ || stray_count_ == 0) return;
+    for (int i = 0, bends = 0; i < most_seeds && bends < most_bends && !best_; ++i) {
+      const JointVector bend = model_.seed(i);
+      if (!joined_directly(model_, goal_, guess_, bend)) continue;
+      ++bends;
+      for (int k = 0; k < stray_count_; ++k) {
+        const Attempt& stray = *strays_[k];
+        if (joined_directly(model_, goal_, bend, stray.q)) keep(stray, gap(stray.q, guess_));
+      }
+    }
+  }
+
+  const std::optional<Attempt>& best() const { return best_; }
+
+ private:
+  double gap(const JointVector& a, const JointVector& b) const {
+    return joint_gap(model_.geometry, goal_, a, b).norm();
+  }
+
+  bool is_stray(const JointVector& q) const {
+    return std::any_of(strays_.begin(), strays_.begin() + stray_count_,
+                       [&](const auto& stray) { return gap(q, stray->q) < 1e-3; });
+  }
+
+  void keep(const Attempt& attempt, double score) {
+    if (score >= score_) return;
+    best_ = attempt;
+    score_ = score - 1e-3;  // The same solution, found again, is no better.
+  }
+
+  const ArmModel& model_;
+  const Goal& goal_;
+  const JointVector& guess_;
+  std::optional<Attempt> best_;
+  double score_ = infinity;
+  /// Solutions that no straight path reaches. A six-joint arm has at most 16.
+  std::array<std::optional<Attempt>, 16> strays_;
+  int stray_count_ = 0;
+};
+
+}  // namespace
+
+// Steps along the path are kept short enough that the Jacobian changes by less than itself. They
+// shrink without end on the way into a singularity.
+bool joined_directly(const ArmModel& model, const Goal& goal, const JointVector& from,
+                     const JointVector& to) noexcept {
+  constexpr double margin = 2e-3, longest_step = 0.4, shortest_step = 4e-4;
+  constexpr int most_steps = 200;
+  JointVector direction = joint_gap(model.geometry, goal, to, from);
+  const double length = direction.norm(), end = length - margin;
+  if (end <= margin) return true;
+  for (int j = 0; j < direction.size(); ++j) {
+    direction[j] *= (model.geometry.chain.joint_slides[j] ? goal.length : 1) / length;
+  }
+  const auto jacobian_at = [&](double along) {
+    return task_jacobian(model, goal, from + along * direction);
+  };
+
+  double along = margin, step = longest_step;
+  ArmJacobian here = jacobian_at(along);
+  for (int i = 0; i < most_steps && step > shortest_step; ++i) {
+    const double next = min(along + step, end);
+    const ArmJacobian there = jacobian_at(next);
+    const double change = abs(relative_change(here, there));
+    if (!(change < 0.6)) {
+      step = (next - along) * max(0.1, 0.6 / sqrt(change));
+      continue;
+    }
+    if (next == end) return true;
+    along = next;
+    here = there;
+    step = min(longest_step, step * min(3.0, 0.6 / sqrt(change)));
+  }
+  return false;
+}
+
+std::optional<Attempt> solve_on_branch(const ArmModel& model, const Goal& goal,
+                                       const JointBounds& bounds, const JointVector& guess,
+                                       int& iterations) noexcept {
+  constexpr int budget = 1600;
+  BranchChoice choice(model, goal, guess);
+  const Attempt direct(model, goal, {&bounds, descent_iterations}, guess.data());
+  iterations += direct.iterations;
+  if (direct.converged && choice.consider(direct)) return direct;
+
+  Finisher finisher(model, goal, bounds, [&](const Attempt& attempt) {
+    choice.consider(attempt);
+    return false;
+  });
+  iterations += model.kernels->search(model.geometry, goal, {&bounds, budget}, finisher);
+  iterations += finisher.spent();
+  choice.try_detours();
+  return choice.best();
+}
+
+IkResult Arm::ik(const Pose& target, const Joints& guess, const IkOptions& options) const noexcept {
+  if (guess.size() == 0) return ik(target, options);
+  const ArmGeometry& arm = model_->geometry;
+  const std::optional<Goal> goal = make_goal(arm, target, options);
+  if (!goal || !model_->accepts(guess)) return unsolved_result(*model_, Status::bad_input);
+
+  JointVector start = guess;
+  choose_turns(arm, guess.data(), start);
+  int iterations = 0;
+  std::optional<Attempt> found =
+      solve_on_branch(*model_, *goal, arm.search_limits, start, iterations);
+  if (!found) {
+    IkResult other = solve_anywhere(*model_, *goal, guess.data());
+    iterations = other.iterations += iterations;
+    if (!other.solved()) return other;
+    if (other.ok() && joined_directly(*model_, *goal, start, other.q)) return other;
+    found = solve_on_branch(*model_, *goal, arm.no_limits, start, iterations);
+  }
+  if (!found) {
+    IkResult result = unsolved_result(*model_, Status::singular);
+    result.iterations = iterations;
+    return result;
+  }
+  choose_turns(arm, guess.data(), found->q);
+  return solved_result(arm, *found, iterations);
+}
+
+}  // namespace strutwork

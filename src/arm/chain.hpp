@@ -1,0 +1,96 @@
+// An arm as its kernels see it, in plain types.
+#pragma once
+
+#include <strutwork/arm/task.hpp>
+#include <strutwork/core/limits.hpp>
+
+#include "core/vec.hpp"
+
+namespace strutwork {
+
+template <class T>
+struct Frame {
+  Mat3<T> rotation;
+  Vec3<T> position;
+};
+
+template <class S>
+STRUTWORK_INLINE Vec3<S> narrowed(const Vec3<double>& a) {
+  return {static_cast<S>(a.x), static_cast<S>(a.y), static_cast<S>(a.z)};
+}
+template <class S>
+STRUTWORK_INLINE Mat3<S> narrowed(const Mat3<double>& m) {
+  return {narrowed<S>(m.x), narrowed<S>(m.y), narrowed<S>(m.z)};
+}
+
+/// One moving joint, mimic or not, and the way on to the next: a turn about z or a slide along it,
+/// a shift, and a twist about x.
+template <class S>
+struct ChainAxis {
+  Vec3<S> shift;
+  SinCos<S> twist;
+  S multiplier;  ///< Its motion for each unit of its joint's value.
+  int joint;
+  bool slides;
+};
+
+/// A chain with every axis re-expressed as z, in the precision S.
+template <class S>
+struct Chain {
+  int axis_count;
+  int joint_count;
+  bool plain;     ///< Each axis is a revolute joint of its own.
+  Mat3<S> start;  ///< The first axis's frame, which is at the origin.
+  SinCos<S> last_turn;
+  ChainAxis<S> axes[max_joints];
+  /// An axis turns by turn_rate times its joint's value, plus turn_offset. Spare entries are 0.
+  S turn_rate[max_joints];
+  S turn_offset[max_joints];
+  bool joint_slides[max_joints];
+};
+
+/// Joint values past this have too few digits left to place a link.
+inline constexpr double largest_joint_value = 1e9;
+
+struct JointBounds {
+  double lower[max_joints];
+  double upper[max_joints];
+};
+
+/// Configurations spread over the joints' ranges, and where they put the tool, by columns.
+struct Seeds {
+  static constexpr int count = 512;
+  alignas(64) float q[max_joints][count];
+  alignas(64) float position[3][count];
+  alignas(64) float x_axis[3][count];
+  alignas(64) float z_axis[3][count];
+};
+
+struct ArmGeometry {
+  Chain<double> chain;
+  Chain<float> rough_chain;
+  Vec3<double> origin;  ///< Where the chain starts, in the base frame.
+  double size;
+  bool has_slides;
+
+  JointBounds limits;
+  /// The limits, less those of joints that have a turn within range wherever they point.
+  JointBounds search_limits;
+  JointBounds no_limits;
+  double middle[max_joints];  ///< Of each range.
+  bool periodic[max_joints];  ///< Whether a whole turn of the joint changes nothing.
+  Seeds seeds;
+};
+
+/// A target, prepared for one solve. Errors and Jacobians are scaled to have no unit: distances,
+/// and the values of sliding joints, are divided by `length`.
+struct Goal {
+  Frame<double> frame;  ///< From the chain's origin. Coordinates outside the task are 0.
+  Vec3<double> weight;  ///< 1 / length, or 0 for a coordinate outside the task.
+  double length;
+  Aim aim;
+  double lever;      ///< The length that makes an angle a residual.
+  double tolerance;  ///< On the residual.
+};
+
+}  // namespace strutwork

@@ -1,0 +1,103 @@
+// ik and fk on an arm.
+#include <strutwork/arm/tracker.hpp>
+
+#include "cli/kinematics.hpp"
+
+namespace strutwork::cli {
+namespace {
+
+const Columns direction_columns{{"dx"}, {"dy"}, {"dz"}};
+
+/// Whether rz, with the other angles at rest, stands for each orientation that the arm can take.
+bool rz_is_enough(const Arm& arm, const TableLayout& layout) {
+  const bool upright = layout.rest.orientation.vec().head<2>().norm() < 1e-10;
+  return arm.turns_only_about_z() && (upright || layout.euler.name() == "ZYX");
+}
+
+/// The task that a table's pose columns set.
+Task table_task(const Arm& arm, TableReader& table) {
+  const std::vector<int>& present = table.keep_present_freedoms();
+  Task task{Aim::none, {false, false, false}};
+  int angles = 0;
+  for (const int freedom : present) {
+    if (freedom < 3) task.position[freedom] = true;
+    angles += freedom >= 3 ? 1 : 0;
+  }
+  if (angles == 3 || (angles == 1 && present.back() == 5 && rz_is_enough(arm, table.layout()))) {
+    task.aim = Aim::orientation;
+  } else if (angles > 0) {
+    throw Error(
+        "the table gives only part of an orientation; give all three angles, a quaternion, or the "
+        "tool's z axis as dx, dy, dz (rz alone suits an arm that turns only about z)");
+  } else if (std::ranges::any_of(direction_columns, [&](auto& c) { return table.has(c); })) {
+    task.aim = Aim::direction;
+  }
+  return task;
+}
+
+/// Selects the direction, and the angular rates that go with it, and has them put in their places
+/// before the job sees a row.
+void add_direction(TableJob& job, TableReader& table) {
+  Columns columns = direction_columns;
+  const TableLayout turns{.freedoms = {3, 4, 5}};
+  for (const Quantity rate : {Quantity::velocity, Quantity::acceleration}) {
+    if (table.has(rate)) std::ranges::move(turns.columns(rate), std::back_inserter(columns));
+  }
+  table.select_extra(columns);
+  job.solve = [solve = std::move(job.solve)](InputRows in, ResultRows& out) {
+    for (std::size_t row = 0; row < in.count; ++row) {
+      const auto extra = in.row(in.extra, row);
+      in.poses[row] = pointing(in.poses[row].position, extra.head<3>());
+      if (!in.velocity.empty()) in.velocity[row].tail<3>() = extra.segment<3>(3);
+      if (!in.acceleration.empty()) in.acceleration[row].tail<3>() = extra.segment<3>(6);
+    }
+    solve(in, out);
+  };
+}
+
+}  // namespace
+
+TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table) {
+  IkOptions options{table_task(arm, table)};
+  options.tolerance = arguments.tolerance.value_or(options.tolerance);
+  if (!(options.tolerance > 0 && options.tolerance < 1)) {
+    throw Error("--tolerance must be between 0 and 1");
+  }
+  table.select(Quantity::pose);
+  const JointVector guess = arguments.joint_guess(table.layout());
+
+  TableJob job{.results = {Quantity::q}};
+  if (table.is_motion()) {
+    job.solve = [tracker = ArmTracker(arm, options, guess)](const InputRows& in,
+                                                            ResultRows& out) mutable {
+      tracker.update(in.poses, out.q, out.outcomes);
+    };
+  } else {
+    job.solve = [=, execution = table.execution()](const InputRows& in, ResultRows& out) {
+      arm.ik(in.poses, out.q, out.outcomes, options, execution,
+             {guess.data(), guess.data() + guess.size()});
+    };
+  }
+  add_joint_rates(job, table, [=](const Pose&, const Joints& q, auto... rates) {
+    return arm.joint_rates(q, rates..., options.task);
+  });
+  if (options.task.aim == Aim::direction) add_direction(job, table);
+  return job;
+}
+
+TableJob fk_job(const Arm& arm, const FkArguments& arguments, TableReader& table) {
+  if (!arguments.guess.empty() || !arguments.method.empty() || arguments.covariance ||
+      arguments.conditioning) {
+    throw Error("--guess, --method, --covariance and --conditioning are for a platform's fk");
+  }
+  table.select(Quantity::q);
+  TableJob job{.results = {Quantity::pose}};
+  job.solve = [arm, execution = table.execution()](const InputRows& in, ResultRows& out) {
+    arm.fk(in.q, out.poses, out.outcomes, execution);
+  };
+  add_pose_rates(job, table,
+                 [arm](const Pose&, const auto&... state) { return arm.pose_rates(state...); });
+  return job;
+}
+
+}  // namespace strutwork::cli
