@@ -39,6 +39,7 @@ if(STRUTWORK_PROGRAM)
 
   strutwork_pytest(cli)
   add_subdirectory(docs)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples/cpp examples)
   if(STRUTWORK_SANITIZE MATCHES fuzzer)
     add_subdirectory(fuzz)
   endif()
