@@ -54,6 +54,16 @@ void describe_zero(Section& keys, Leg& leg, Dimension joint) {
   }
 }
 
+void describe_cone(Section& keys, std::string_view key, Cone& cone) {
+  if (keys.holds(key, TomlValue::Kind::number)) {
+    return keys.required(key, cone.angle, Dimension::angle);
+  }
+  keys.table(key, [&](Section& parts) {
+    parts.optional("axis", cone.axis);
+    parts.optional("angle", cone.angle, Dimension::angle, infinity);
+  });
+}
+
 void describe_leg(Section& keys, Leg& leg) {
   keys.optional("name", leg.name);
   keys.choice("type", leg.type, {"strut", "crank", "slider"});
@@ -70,6 +80,11 @@ void describe_leg(Section& keys, Leg& leg) {
   keys.limits("force", leg.force);
   keys.optional("noise", leg.noise, joint);
   keys.optional("friction", leg.friction);
+  describe_cone(keys, "base_cone", leg.base_cone);
+  describe_cone(keys, "platform_cone", leg.platform_cone);
+  keys.optional("diameter", leg.diameter, Dimension::length);
+  keys.optional("stiffness", leg.stiffness);
+  keys.optional("resolution", leg.resolution, joint);
 }
 
 void describe_platform(Section& root, PlatformSpec& spec) {

@@ -63,6 +63,15 @@ void validate_type(Slider& slider) {
   demand_body(slider.carriage, "carriage");
 }
 
+void validate_cone(Cone& cone, const std::string& name) {
+  if (cone.axis) make_unit(*cone.axis, name + "'s axis");
+  demand(cone.angle > 0 && (!cone.axis || cone.angle < infinity), name + " needs a positive angle");
+}
+
+void demand_positive(const std::optional<double>& value, const std::string& name) {
+  demand(!value || (*value > 0 && *value < infinity), name + " must be positive");
+}
+
 void validate_leg(Leg& leg, bool has_home) {
   std::visit([](auto& type) { validate_type(type); }, leg.type);
   demand_point(leg.base, "base");
@@ -73,7 +82,12 @@ void validate_leg(Leg& leg, bool has_home) {
   demand_range(leg.range, "range");
   demand_range(leg.force, "force");
   demand(leg.speed > 0, "speed must be positive");
-  demand(!leg.noise || (*leg.noise > 0 && *leg.noise < infinity), "noise must be positive");
+  demand_positive(leg.noise, "noise");
+  demand_positive(leg.resolution, "resolution");
+  demand_positive(leg.stiffness, "stiffness");
+  demand_amount(leg.diameter, "diameter");
+  validate_cone(leg.base_cone, "base_cone");
+  validate_cone(leg.platform_cone, "platform_cone");
   demand_amount(leg.damping, "damping");
   demand_amount(leg.friction, "friction");
 }

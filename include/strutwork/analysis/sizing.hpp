@@ -31,6 +31,9 @@ struct Margin {
   double bound = 0;
   Peak worst;
   double margin = 0;  ///< From the worst value to the bound. Negative once the limit is passed.
+
+  /// Whether the worst value is past the bound by more than rounding error.
+  bool is_passed() const noexcept { return margin < -1e-12 * std::max(1.0, std::abs(bound)); }
 };
 
 /// What a motion asks of one actuator.
@@ -80,9 +83,12 @@ struct SampledMotion {
 };
 
 /// Oscillations about `centre`, all at once, with exact rates. The motion runs until it repeats, or
-/// for 500 cycles of the fastest or one of the slowest if that comes first. Throws Error unless the
+/// for the whole cycles of the slowest that hold 500 of the fastest. Throws Error unless the
 /// frequencies are positive and within a factor of 2000 of each other.
 SampledMotion oscillate(const Pose& centre, std::span<const Oscillation> oscillations,
                         const EulerOrder& euler = {});
+/// One cycle of each alone, one after another, as a motion base's data sheet means them.
+SampledMotion oscillate_in_turn(const Pose& centre, std::span<const Oscillation> oscillations,
+                                const EulerOrder& euler = {});
 
 }  // namespace strutwork

@@ -32,6 +32,7 @@ struct Obstacle {
 /// How far the platform can move one way.
 struct Travel {
   /// `out_of_range`, `unreachable` or `singular` if the start is, and then the distance is 0.
+  /// With `no_convergence`, the way is clear for `distance` and perhaps farther.
   Status status = Status::bad_input;
   double distance = 0;  ///< In multiples of the direction. Infinite if nothing is in the way.
   Obstacle obstacle;
@@ -56,8 +57,10 @@ struct WorstPose {
 
 struct BoxFit {
   bool fits = false;
-  bool proved = false;  ///< If not, every sample of the box could be reached.
-  Pose pose;            ///< One that fails, if the box does not fit.
+  /// Without a proof, `fits` means that no sample failed, and its lack that no way into the box was
+  /// found. The obstacle is then what stops the straight way to `pose`.
+  bool proved = false;
+  Pose pose;  ///< One that fails, if the box does not fit.
   Obstacle obstacle;
 };
 

@@ -25,6 +25,9 @@ std::string to_json(const WorkspaceSummary& summary, const TableLayout& layout);
 std::string to_json(const ArmWorkspace& summary, const TableLayout& layout);
 std::string to_json(const Sizing& sizing, const TableLayout& layout);
 
+/// The Euler order of the coordinates in the layout's boxes and oscillations.
+EulerOrder coordinate_order(const TableLayout& layout);
+
 /// A box in the layout's units, such as "x=-50:50,rz=10". One number means ± that about `start`,
 /// and a coordinate that is left out stays as it is in `start`. Throws Error.
 PoseBox parse_box(std::string_view text, const Pose& start, const TableLayout& layout);
