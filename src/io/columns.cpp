@@ -81,7 +81,7 @@ Columns joint_columns(const TableLayout& layout) {
     const std::string& name = layout.joints[i].name;
     const Heading heading(name);
     const auto uses = std::ranges::count_if(taken, [&](auto& c) { return heading.names(c); });
-    if (uses == 1 && !read_number(name)) columns[i].alias = std::exchange(columns[i].name, name);
+    if (uses == 1 && !is_number(name)) columns[i].alias = std::exchange(columns[i].name, name);
   }
   return columns;
 }

@@ -33,7 +33,7 @@ void CsvText::add_text(std::string_view text) {
   const char first = text.empty() ? ' ' : text[0];
   const bool is_signed = first == '+' || first == '-';
   if (first == '=' || first == '@' || first == '\n' ||
-      (is_signed && text.size() > 1 && !read_number(text))) {
+      (is_signed && text.size() > 1 && !is_number(text))) {
     return add_text('\'' + std::string(text));
   }
   const auto is_special = [](char c) {

@@ -16,7 +16,7 @@ struct UnitSpelling {
 
 // \xB5, \xB0, \xB2 and \xB7 are µ, °, ² and · as Excel on Windows saves them.
 constexpr UnitSpelling unit_spellings[] = {
-    {" - 1 ", Dimension::none, 1},
+    {" 1 ", Dimension::none, 1},
     {" m metre metres meter meters ", Dimension::length, 1},
     {" cm ", Dimension::length, 1e-2},
     {" mm ", Dimension::length, 1e-3},
@@ -102,13 +102,13 @@ bool Heading::names(const Column& column) const {
 }
 
 std::optional<double> Heading::scale(const Column& column, const Units& units) const {
-  if (unit.empty()) return units.scale(column.dimension);
+  if (unit.empty() || unit == "-") return units.scale(column.dimension);
   return unit_scale(unit, column.dimension, column.rate);
 }
 
 bool is_unit(std::string_view cell) {
   const Heading bracketed(cell);
-  if (bracketed.key.empty() && !bracketed.unit.empty()) return true;
+  if (cell == "-" || (bracketed.key.empty() && !bracketed.unit.empty())) return true;
   const std::string_view amount = cell.substr(0, cell.find('/'));
   for (const Dimension dimension : {Dimension::length, Dimension::angle, Dimension::time,
                                     Dimension::force, Dimension::torque}) {

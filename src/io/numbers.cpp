@@ -14,11 +14,11 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-std::optional<double> plain_number(std::string_view text) {
+double plain_number(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return {};
-  return value;
+  const bool whole = error == std::errc() && end == text.data() + text.size();
+  return whole && std::isfinite(value) ? value : not_a_number;
 }
 
 bool is_missing(std::string_view cell) {
@@ -81,13 +81,14 @@ CellNumber read_cell(std::string_view cell, NumberStyle style) {
     text.erase(std::remove(text.begin(), end, group), end);
     if (group != ' ') shows = {group == '.' ? ',' : '.', true};
   }
-  const std::optional<double> value = plain_number(text);
-  return value ? CellNumber{Reading::number, *value, shows} : no_number(Reading::unreadable);
+  const double value = plain_number(text);
+  return std::isnan(value) ? no_number(Reading::unreadable)
+                           : CellNumber{Reading::number, value, shows};
 }
 
-std::optional<double> read_number(std::string_view cell, NumberStyle style) {
+double read_number(std::string_view cell, NumberStyle style) {
   std::array<char, 32> copy;
-  std::optional<double> value;
+  double value = not_a_number;
   if (style.decimal == '.') {
     value = plain_number(cell);
   } else if (style.decimal == ',' && cell.size() <= copy.size() &&
@@ -95,9 +96,7 @@ std::optional<double> read_number(std::string_view cell, NumberStyle style) {
     std::replace_copy(cell.begin(), cell.end(), copy.begin(), ',', '.');
     value = plain_number({copy.data(), cell.size()});
   }
-  if (value) return value;
-  const CellNumber number = read_cell(cell, style);
-  return number.kind == CellNumber::Kind::number ? std::optional(number.value) : std::nullopt;
+  return std::isnan(value) ? read_cell(cell, style).value : value;
 }
 
 }  // namespace strutwork

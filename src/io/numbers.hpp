@@ -1,7 +1,7 @@
 // Numbers as spreadsheets and loggers spell them.
 #pragma once
 
-#include <optional>
+#include <cmath>
 #include <string_view>
 
 namespace strutwork {
@@ -22,7 +22,11 @@ struct CellNumber {
 
 CellNumber read_cell(std::string_view cell, NumberStyle style);
 
-/// The same value, sooner, for a cell that is a number.
-std::optional<double> read_number(std::string_view cell, NumberStyle style = {});
+/// The same value, sooner: NaN for a cell that is no number.
+double read_number(std::string_view cell, NumberStyle style = {});
+
+inline bool is_number(std::string_view cell, NumberStyle style = {}) {
+  return !std::isnan(read_number(cell, style));
+}
 
 }  // namespace strutwork

@@ -104,12 +104,12 @@ void RowParser::note_fault(Row& row, std::size_t position) const {
 
 void RowParser::read_values(Row& row, const std::vector<Source>& sources, double* values) const {
   for (const Source& source : sources) {
-    std::optional<double> number;
+    double number = not_a_number;
     if (!row.unreadable) {
       number = read_number(row.cells[source.position], header_.style);
-      if (!number) note_fault(row, source.position);
+      if (std::isnan(number)) note_fault(row, source.position);
     }
-    *values++ = number ? *number * source.scale : not_a_number;
+    *values++ = number * source.scale;
   }
 }
 

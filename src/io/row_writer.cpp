@@ -10,8 +10,8 @@ namespace {
 
 /// The output has decimal points, so numbers with a decimal comma are written again.
 void append_carried(CsvText& line, std::string_view cell, NumberStyle style) {
-  if (style.decimal == ',' && cell.find(',') != std::string_view::npos &&
-      read_number(cell, style) && std::ranges::count(cell, ',') == 1) {
+  if (style.decimal == ',' && cell.find(',') != std::string_view::npos && is_number(cell, style) &&
+      std::ranges::count(cell, ',') == 1) {
     std::string number(cell);
     std::erase(number, '.');
     std::ranges::replace(number, ',', '.');

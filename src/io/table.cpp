@@ -12,11 +12,30 @@ namespace {
 
 constexpr std::size_t block_rows = 8 * default_chunk;
 
+using BlockStep = std::shared_future<void>;
+
 struct TableBlock {
+  ~TableBlock() {
+    if (solved.valid()) solved.wait();
+    if (written.valid()) written.wait();
+  }
+
   Records records;
   InputRows input;
   ResultRows results;
+  BlockStep solved, written;
 };
+
+/// Does the work once the earlier steps are done, or fails as they did.
+BlockStep after(std::launch launch, std::vector<BlockStep> earlier, std::function<void()> work) {
+  return std::async(launch, [earlier = std::move(earlier), work = std::move(work)]() mutable {
+    // Letting go of them keeps the chain of finished steps from growing.
+    for (const BlockStep& step : std::exchange(earlier, {})) {
+      if (step.valid()) step.get();
+    }
+    work();
+  });
+}
 
 Columns columns_of(const TableLayout& layout, const std::vector<Quantity>& quantities) {
   Columns columns;
@@ -47,6 +66,18 @@ struct TableReader::State {
         reader(source),
         parser(read_header(reader, known_columns(layout), columns_of(layout, main),
                            options.decimal)) {}
+
+  /// Returns how many rows the job must answer, which is 0 only at the end.
+  std::size_t read_block(TableBlock& block, const TableJob& job) {
+    reader.peek(block.records, parser.header().separator, job.lookahead + 1,
+                job.lookahead + block_rows);
+    const std::size_t seen = block.records.size();
+    const std::size_t count = seen > job.lookahead ? seen - job.lookahead : seen;
+    reader.skip(block.records, count);
+    parser.parse(block.records, block.input, 0, execution);
+    prepare_results(block.results, count, job, layout);
+    return count;
+  }
 
   void report_progress() const {
     const double fraction = reader.input().fraction_read();
@@ -115,31 +146,31 @@ std::string TableReader::stream(const TableJob& job, const std::filesystem::path
   RowWriter writer(state.parser, state.layout, job, is_motion());
   Tally tally;
 
-  // One block is written while the next is read and solved.
-  std::array<TableBlock, 2> blocks;
-  std::future<void> writing;
-  for (std::size_t done = 0, turn = 0;; ++turn) {
-    TableBlock& block = blocks[turn % 2];
-    state.reader.peek(block.records, state.parser.header().separator, job.lookahead + 1,
-                      job.lookahead + block_rows);
-    const std::size_t seen = block.records.size();
-    const std::size_t count = seen > job.lookahead ? seen - job.lookahead : seen;
-    state.reader.skip(block.records, count);
-    block.input.first = std::exchange(done, done + count);
-    state.parser.parse(block.records, block.input, 0, state.execution);
-    prepare_results(block.results, count, job, state.layout);
-    if (count > 0) job.solve(block.input, block.results);
+  const auto solve = [&](TableBlock& block) {
+    if (block.results.count > 0) job.solve(block.input, block.results);
     tally.add(block.input, block.results);
+  };
+  bool started = false;
+  const auto write = [&](const TableBlock& block) {
+    if (!std::exchange(started, true)) file.write(writer.header());
+    writer.write(file, block.records, block.results, state.execution);
+  };
 
-    if (turn == 0) file.write(writer.header());
-    if (writing.valid()) writing.get();
+  // While one block is read, the one before is solved and the one before that is written.
+  std::array<TableBlock, 3> blocks;
+  for (std::size_t done = 0, turn = 0;; ++turn) {
+    TableBlock& block = blocks[turn % 3];
+    const TableBlock& last = blocks[(turn + 2) % 3];
+    if (block.written.valid()) block.written.get();
+    const std::size_t count = state.read_block(block, job);
+    block.input.first = std::exchange(done, done + count);
+
+    const bool overlaps = state.execution.threads != 1 && count > 256;
+    const auto launch = overlaps ? std::launch::async : std::launch::deferred;
+    block.solved = after(launch, {last.solved}, [&] { solve(block); });
+    block.written = after(launch, {block.solved, last.written}, [&] { write(block); });
+    if (!overlaps) block.written.get();
     if (count == 0) break;
-    const auto write = [&] { writer.write(file, block.records, block.results, state.execution); };
-    if (state.execution.threads != 1 && count > 256) {
-      writing = std::async(std::launch::async, write);
-    } else {
-      write();
-    }
     state.report_progress();
   }
   file.commit();

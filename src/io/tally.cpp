@@ -28,8 +28,8 @@ std::string Tally::summary(const std::string& source) const {
     if (!failures.first_cause.empty()) details += ": " + failures.first_cause;
     if (status == Status::inconsistent && unplaced_ > 0) {
       details += fmt::format(
-          "; in {} the fault could not be placed (one spare leg detects a fault, but it takes "
-          "more to tell which leg has it)",
+          "; in {} the fault could not be placed, as more than one leg could explain it (with one "
+          "spare leg, that is always so)",
           unplaced_);
     }
   }

@@ -13,7 +13,8 @@ namespace strutwork {
 namespace {
 
 double required_number(std::string_view text) {
-  if (const std::optional<double> value = read_number(trimmed(text))) return *value;
+  text = trimmed(text);
+  if (is_number(text)) return read_number(text);
   throw Error(in_quotes(text) + " is not a number");
 }
 

@@ -156,10 +156,10 @@ def test_each_row_has_its_status_and_spoils_no_other():
 def test_redundant_legs_name_a_faulty_reading_and_do_without_a_missing_one():
     robot, pose = CASES / "cogiro.toml", [0.5, -0.3, 2.2, 3, -4, 5]
     q = np.repeat(numbers(solve("ik", robot, stdin=table_text(ANGLES, pose)), joints(8)), 2, axis=0)
-    q[0, 3] += 0.3
+    q[0, 1] += 0.3
     q[1, 5] = np.nan
     found = solve("fk", robot, stdin=table_text(joints(8), q).replace("nan", ""), status=1)
-    assert [(r["status"], r["suspect"]) for r in found] == [("inconsistent", "q4"), ("ok", "")]
+    assert [(r["status"], r["suspect"]) for r in found] == [("inconsistent", "q2"), ("ok", "")]
     assert_allclose(numbers(found, ANGLES), [pose, pose], atol=1e-7)
 
 

@@ -39,6 +39,7 @@ SAME_TABLE = {
     "last separator": CLEAN.replace("\n", ",\n"),
     "signs": CLEAN.replace("-", "\u2212").replace(",20", ",+2E1"),
     "units": "x [mm],y (mm),z[mm],rx (°),ry [deg],rz [Degrees]\n" + BODY,
+    "row of no units": HEADER + "-,-,-,-,-,-\n" + BODY,
     "wrapped units": '"x\n[mm]","y\n[mm]",z,rx,ry,rz\n' + BODY,
 }
 

@@ -35,7 +35,7 @@ TEST(Numbers, ReadsOnlyWhatIsCertain) {
   EXPECT_EQ(read_number("1,234", {'.', true}), 1234);
   for (const char* text :
        {"1,234", "1,23,4", "1.2.3", "12 34", "+-1", "1e999", "0x10", "5-", "-", ","}) {
-    EXPECT_EQ(read_number(text), std::nullopt) << text;
+    EXPECT_FALSE(is_number(text)) << text;
   }
 }
 

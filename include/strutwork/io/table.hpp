@@ -61,8 +61,8 @@ struct TableJob {
   bool suspects = false;          ///< Write `suspect`.
   /// Rows that `solve` sees beyond those it must answer, until the table ends.
   std::size_t lookahead = 0;
-  /// Called on each block of rows in order. The results come sized for one to a row, with `extra`
-  /// all NaN. To give more, resize them and set `count` and `sources`.
+  /// Called on each block of rows in order, on any thread. The results come sized for one to a row,
+  /// with `extra` all NaN. To give more, resize them and set `count` and `sources`.
   std::function<void(const InputRows& input, ResultRows& results)> solve;
 };
 
