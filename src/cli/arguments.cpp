@@ -10,10 +10,14 @@
 namespace strutwork::cli {
 
 void RobotArguments::declare(Options& options) {
-  options.push_back(
-      {.names = "ROBOT", .value = &path, .help = "A TOML or URDF file", .required = true});
+  options.push_back({.names = "ROBOT",
+                     .value = &path,
+                     .help = "A TOML, URDF or loop YAML file",
+                     .required = true});
   options.push_back({"--base", &chain.base, "The link of a URDF where the arm starts"});
-  options.push_back({"--tip", &chain.tip, "The link of a URDF where the arm ends"});
+  options.push_back(
+      {"--tip", &chain.tip, "The link of a URDF where the arm ends, or a mechanism's task frame"});
+  options.push_back({"--loops", &chain.loops, "A YAML file that closes a URDF's loops"});
   options.push_back({"--pivot", &pivot, "x,y,z: the point of a platform that poses turn about"});
 }
 
@@ -32,6 +36,16 @@ RobotFile RobotArguments::load() const {
 
 Option threads_option(int& threads) {
   return {"--threads", &threads, "How many threads to use; by default, every core"};
+}
+
+Option passive_option(bool& passive) {
+  return {"--passive", &passive, "Add the values of a mechanism's joints that have no drive"};
+}
+
+void require_passive_joints(bool passive, const RobotFile& file) {
+  if (passive && !std::holds_alternative<Mechanism>(file.robot)) {
+    throw Error("--passive is for a mechanism; strutwork convert makes one of any robot");
+  }
 }
 
 void InputArguments::declare(Options& options) {

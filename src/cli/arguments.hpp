@@ -44,6 +44,9 @@ struct StreamArguments {
 };
 
 Option threads_option(int& threads);
+Option passive_option(bool& passive);
+/// Throws Error if --passive is given for a robot that is not a mechanism.
+void require_passive_joints(bool passive, const RobotFile& file);
 
 /// Returns parse(), and names the option in any Error from it.
 template <class Parse>

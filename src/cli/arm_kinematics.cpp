@@ -2,34 +2,19 @@
 #include <strutwork/arm/tracker.hpp>
 
 #include "cli/kinematics.hpp"
+#include "io/arm_task.hpp"
 
 namespace strutwork::cli {
 namespace {
 
 const Columns direction_columns{{"dx"}, {"dy"}, {"dz"}};
 
-/// Whether rz, with the other angles at rest, stands for each orientation that the arm can take.
-bool rz_is_enough(const Arm& arm, const TableLayout& layout) {
-  const bool upright = layout.rest.orientation.vec().head<2>().norm() < 1e-10;
-  return arm.turns_only_about_z() && (upright || layout.euler.name() == "ZYX");
-}
-
 /// The task that a table's pose columns set.
 Task table_task(const Arm& arm, TableReader& table) {
-  const std::vector<int>& present = table.keep_present_freedoms();
-  Task task{Aim::none, {false, false, false}};
-  int angles = 0;
-  for (const int freedom : present) {
-    if (freedom < 3) task.position[freedom] = true;
-    angles += freedom >= 3 ? 1 : 0;
-  }
-  if (angles == 3 || (angles == 1 && present.back() == 5 && rz_is_enough(arm, table.layout()))) {
-    task.aim = Aim::orientation;
-  } else if (angles > 0) {
-    throw Error(
-        "the table gives only part of an orientation; give all three angles, a quaternion, or the "
-        "tool's z axis as dx, dy, dz (rz alone suits an arm that turns only about z)");
-  } else if (std::ranges::any_of(direction_columns, [&](auto& c) { return table.has(c); })) {
+  table.keep_present_freedoms();
+  Task task = task_of_columns(arm, table.layout());
+  if (task.aim == Aim::none &&
+      std::ranges::any_of(direction_columns, [&](auto& c) { return table.has(c); })) {
     task.aim = Aim::direction;
   }
   return task;

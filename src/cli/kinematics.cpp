@@ -29,6 +29,7 @@ class IkCommand : public Command, IkArguments {
  public:
   void declare(Options& options) override {
     IkArguments::declare(options);
+    options.push_back(passive_option(passive));
     options.push_back({"--guess", &guess, "Joint values, q1,q2,..., that the answer stays near"});
     options.push_back(
         {"--tolerance", &tolerance, "What an arm may miss by, in m and rad; 1e-9 by default"});
@@ -36,6 +37,7 @@ class IkCommand : public Command, IkArguments {
 
   int run() override {
     const RobotFile file = robot.load();
+    require_passive_joints(passive, file);
     TableReader table = input.open(file, {Quantity::pose});
     const auto job = [&](const auto& model) { return ik_job(model, *this, table); };
     return stream(table, std::visit(job, file.robot));
@@ -46,6 +48,7 @@ class FkCommand : public Command, FkArguments {
  public:
   void declare(Options& options) override {
     FkArguments::declare(options);
+    options.push_back(passive_option(passive));
     options.push_back({"--guess", &guess,
                        "The pose to start from, as x,y,z,rx,ry,rz or z=20,rz=5; home by default"});
     options.push_back(
@@ -57,6 +60,7 @@ class FkCommand : public Command, FkArguments {
 
   int run() override {
     const RobotFile file = robot.load();
+    require_passive_joints(passive, file);
     TableReader table = input.open(file, {Quantity::q});
     const auto job = [&](const auto& model) { return fk_job(model, *this, table); };
     return stream(table, std::visit(job, file.robot));

@@ -11,6 +11,7 @@ namespace strutwork::cli {
 struct IkArguments : StreamArguments {
   std::string guess;
   std::optional<double> tolerance;
+  bool passive = false;
 
   /// Empty if there is none.
   JointVector joint_guess(const TableLayout& layout) const;
@@ -21,11 +22,13 @@ struct FkArguments : StreamArguments {
   std::string method;
   bool covariance = false;
   bool conditioning = false;
+  bool passive = false;
 };
 
 /// What `check` prints.
 std::string summary(const Platform& platform, const TableLayout& layout);
 std::string summary(const Arm& arm, const TableLayout& layout);
+std::string summary(const Mechanism& mechanism, const TableLayout& layout);
 /// Its lines about the units and the pose columns.
 std::string layout_summary(const TableLayout& layout);
 /// Such as "-90 to 90 deg", or "any".
@@ -36,6 +39,8 @@ TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableRea
 TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableReader& table);
 TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table);
 TableJob fk_job(const Arm& arm, const FkArguments& arguments, TableReader& table);
+TableJob ik_job(const Mechanism& mechanism, const IkArguments& arguments, TableReader& table);
+TableJob fk_job(const Mechanism& mechanism, const FkArguments& arguments, TableReader& table);
 
 /// Extends a job with step(input, results, row), for each row that it has solved.
 template <class Step>

@@ -7,6 +7,8 @@
 
 namespace strutwork {
 
+inline constexpr std::size_t max_robot_bytes = 16 << 20;
+
 /// The top-level keys that every kind keeps in its own spec.
 void describe_name_and_gravity(Section& root, std::string& name, Vector3& gravity);
 
@@ -18,5 +20,9 @@ void fill_layout(TableLayout& layout, const Platform& platform);
 Robot read_arm(Section& root);
 void write_robot(Section& root, const Arm& arm);
 void fill_layout(TableLayout& layout, const Arm& arm);
+
+Robot read_mechanism(Section& root);
+void write_robot(Section& root, const Mechanism& mechanism);
+void fill_layout(TableLayout& layout, const Mechanism& mechanism);
 
 }  // namespace strutwork

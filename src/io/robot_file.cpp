@@ -5,12 +5,12 @@
 #include <strutwork/io/urdf.hpp>
 
 #include "io/kinds.hpp"
+#include "io/loop_yaml.hpp"
 
 namespace strutwork {
 namespace {
 
 constexpr int robot_format = 1;
-constexpr std::size_t max_robot_bytes = 16 << 20;
 
 struct RobotKind {
   std::string_view name;
@@ -21,6 +21,7 @@ struct RobotKind {
 constexpr std::array robot_kinds{
     RobotKind{"platform", read_platform},
     RobotKind{"arm", read_arm},
+    RobotKind{"mechanism", read_mechanism},
 };
 static_assert(robot_kinds.size() == std::variant_size_v<Robot>);
 
@@ -79,6 +80,17 @@ RobotFile load_robot(const std::filesystem::path& path, const LoadOptions& optio
 
 RobotFile parse_robot(std::string_view text, const LoadOptions& options,
                       const std::filesystem::path& source) {
+  if (source.extension() == ".yaml" || source.extension() == ".yml") {
+    if (!options.loops.empty()) throw Error("--loops goes with a URDF, not with another loop file");
+    const Tree tree = load_tree(std::filesystem::path(source).replace_extension(".urdf"));
+    return {close_loops(tree, text, source, options)};
+  }
+  if (!options.loops.empty()) {
+    if (!is_urdf(text, source))
+      throw Error("--loops goes with a URDF; a TOML file has [[loop]] tables");
+    const Tree tree = parse_urdf(text, source.string());
+    return {close_loops(tree, read_text(options.loops, max_robot_bytes), options.loops, options)};
+  }
   if (is_urdf(text, source)) return {parse_urdf_arm(text, options, source.string())};
   TomlValue document = parse_toml(text, source.string());
   FileContext file{.source = source};

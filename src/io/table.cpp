@@ -101,6 +101,7 @@ TableReader& TableReader::operator=(TableReader&& other) noexcept = default;
 TableReader::~TableReader() = default;
 
 const TableLayout& TableReader::layout() const noexcept { return state_->layout; }
+const std::string& TableReader::source() const noexcept { return state_->parser.header().source; }
 const Execution& TableReader::execution() const noexcept { return state_->execution; }
 bool TableReader::is_motion() const { return state_->options.motion.value_or(has(Quantity::time)); }
 bool TableReader::has(Quantity quantity) const { return state_->parser.has(quantity, layout()); }

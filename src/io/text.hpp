@@ -22,6 +22,11 @@ std::string lower_case(std::string_view text);
 /// A user's text for a message: in quotes, cut short, and with no control characters.
 std::string in_quotes(std::string_view text);
 
+/// Such as "1 loop" or "2 loops".
+inline std::string counted(std::ptrdiff_t count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 /// How many letters must be added, dropped or changed to turn one word into the other.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 

@@ -215,7 +215,10 @@ void assemble(MechanismModel& model) {
 
   model.home = chart.work().q;
   for (int j = 0; j < model.linkage.joints; ++j) {
-    model.spec.home[model.moving_links[j]] = model.home[j];
+    // Values that were assembled already keep their digits, so a spec builds the same spec again.
+    double& given = model.spec.home[model.moving_links[j]];
+    if (std::abs(given - model.home[j]) * model.linkage.joint_weights[j] > 1e-10)
+      given = model.home[j];
   }
 }
 

@@ -146,13 +146,6 @@ Status Kinetics::set_speeds(Chart& chart, const double* speeds) noexcept {
   return chart.set_speeds(speeds) ? Status::ok : chart.disagreement();
 }
 
-Status Kinetics::set_rates(Chart& chart, const double* speeds,
-                           const double* accelerations) noexcept {
-  const Status status = set_speeds(chart, speeds);
-  if (status != Status::ok) return status;
-  return chart.set_accelerations(accelerations) ? Status::ok : chart.disagreement();
-}
-
 Status Kinetics::drive_forces(Chart& chart, const Vector6& wrench, JointVector& tau) noexcept {
   const Mobility& mobility = chart.model().mobility;
   if (mobility.undriven > 0 || chart.plan().free != mobility.idle) return Status::singular;

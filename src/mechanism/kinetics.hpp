@@ -14,8 +14,6 @@ class Kinetics {
 
   /// Chart::set_speeds(), but with no momentum in idle freedoms.
   Status set_speeds(Chart& chart, const double* speeds) noexcept;
-  /// That, and then the accelerations.
-  Status set_rates(Chart& chart, const double* speeds, const double* accelerations) noexcept;
 
   /// The drive forces for the rates that were set. Idle freedoms are left to accelerate.
   Status drive_forces(Chart& chart, const Vector6& wrench, JointVector& tau) noexcept;

@@ -25,8 +25,9 @@ struct MechanismSolver::State {
 
   Status find_rates(Given given, const double* speeds, const double* accelerations) {
     if (!follower.recall(given)) return Status::singular;
-    const Status status = kinetics.set_rates(chart(), speeds, accelerations);
+    const Status status = kinetics.set_speeds(chart(), speeds);
     if (status != Status::ok) return status;
+    if (!chart().set_accelerations(accelerations) && accelerations) return chart().disagreement();
     follower.keep_rates();
     load.reset();
     return status;
@@ -47,7 +48,9 @@ struct MechanismSolver::State {
                           const Vector6& wrench) {
     ForceResult result{reached};
     if (result.solved()) {
-      Status status = kinetics.set_rates(chart(), speeds, accelerations);
+      Status status = kinetics.set_speeds(chart(), speeds);
+      if (status == Status::ok && !chart().set_accelerations(accelerations))
+        status = chart().disagreement();
       if (status == Status::ok) status = kinetics.drive_forces(chart(), wrench, result.tau);
       if (status != Status::ok) result.status = status;
     }
@@ -119,11 +122,12 @@ PoseResult MechanismSolver::fk(const Joints& q) noexcept {
 }
 
 JointRates MechanismSolver::joint_rates(const Vector6& velocity,
-                                        const Vector6& acceleration) noexcept {
+                                        const std::optional<Vector6>& acceleration) noexcept {
   const MechanismModel& model = state_->model();
   Status status = Status::bad_input;
-  if (model.spec.task && is_moderate(velocity) && is_moderate(acceleration)) {
-    status = state_->find_rates(Given::task, velocity.data(), acceleration.data());
+  if (model.spec.task && is_moderate(velocity) && (!acceleration || is_moderate(*acceleration))) {
+    status = state_->find_rates(Given::task, velocity.data(),
+                                acceleration ? acceleration->data() : nullptr);
   }
   if (status != Status::ok) return {status, unknown_drives(model), unknown_drives(model)};
   return {status, of_drives(model, configuration().qd), of_drives(model, configuration().qdd)};

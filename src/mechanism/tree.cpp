@@ -84,6 +84,13 @@ int find_link(const Tree& tree, std::string_view name) noexcept {
   return found == tree.links.end() ? -1 : static_cast<int>(found - tree.links.begin());
 }
 
+int find_joint(const Tree& tree, std::string_view name) noexcept {
+  for (int link = 1; link < std::ssize(tree.links); ++link) {
+    if (tree.links[link].joint.name == name) return link;
+  }
+  return -1;
+}
+
 Tree rerooted(const Tree& tree, int root) {
   Tree result;
   const auto add = [&](Link link) {

@@ -35,7 +35,8 @@ class MotionReader {
   /// missing.
   explicit MotionReader(TableReader& table, Quantity position = Quantity::pose);
 
-  bool has_wrench() const noexcept { return wrench_.present(); }
+  /// Whether the table has `t` or rates.
+  bool moves() const noexcept { return moves_; }
   /// For TableJob::lookahead.
   std::size_t lookahead() const noexcept;
 
@@ -47,7 +48,9 @@ class MotionReader {
   void differentiate(const InputRows& input, MotionRows& motion);
 
   bool joints_;
+  bool moves_ = false;
   bool differentiates_ = false;
+  std::string source_;
   std::vector<bool> rotary_;
   WrenchReader wrench_;
   Differentiator differentiator_;

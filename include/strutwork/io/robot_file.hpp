@@ -6,13 +6,14 @@
 #include <strutwork/arm/arm.hpp>
 #include <strutwork/core/euler.hpp>
 #include <strutwork/io/units.hpp>
+#include <strutwork/mechanism/mechanism.hpp>
 #include <strutwork/platform/platform.hpp>
 #include <variant>
 #include <vector>
 
 namespace strutwork {
 
-using Robot = std::variant<Platform, Arm>;
+using Robot = std::variant<Platform, Arm, Mechanism>;
 
 /// A robot, which is always in SI units, and how its file and tables write numbers.
 struct RobotFile {
@@ -25,6 +26,8 @@ struct RobotFile {
 struct LoadOptions {
   std::string base;
   std::string tip;
+  /// A YAML file that closes the URDF's loops, which makes it a mechanism with `tip` as its task.
+  std::string loops;
 };
 
 /// Throws Error, with the file, the line and the cause, for anything unusable.

@@ -79,6 +79,8 @@ class TableReader {
   ~TableReader();
 
   const TableLayout& layout() const noexcept;
+  /// The table's name in messages.
+  const std::string& source() const noexcept;
   const Execution& execution() const noexcept;
   bool is_motion() const;
 

@@ -18,6 +18,11 @@ struct Mobility {
   int redundant_drives = 0;
 };
 
+/// The value and rates of every moving joint, in the order of Mechanism::moving_links().
+struct Configuration {
+  std::vector<double> q, qd, qdd;
+};
+
 /// An immutable mechanism, cheap to copy and safe to share between threads. A MechanismSolver or a
 /// Simulator moves it.
 class Mechanism {
@@ -40,16 +45,14 @@ class Mechanism {
   /// The links whose joints move, driven or not. A Configuration has an entry for each.
   std::span<const int> moving_links() const noexcept;
 
+  /// The same machine, assembled there. Throws Error if the size is wrong.
+  Mechanism with_home(const Configuration& home) const;
+
   /// For the library's own solvers.
   const MechanismModel& model() const noexcept { return *model_; }
 
  private:
   std::shared_ptr<const MechanismModel> model_;
-};
-
-/// The value and rates of every moving joint, in the order of Mechanism::moving_links().
-struct Configuration {
-  std::vector<double> q, qd, qdd;
 };
 
 /// What acts on a mechanism besides gravity and friction.

@@ -47,9 +47,10 @@ class MechanismSolver {
   /// `singular` if there are undriven freedoms. With no task frame the pose is the base's.
   PoseResult fk(const Joints& q) noexcept;
 
-  /// Rates at the last solved sample. An empty `qdd` means 0. Idle freedoms have no momentum.
+  /// Rates at the last solved sample. With no accelerations they are as near 0 as the loops
+  /// allow. Idle freedoms have no momentum.
   JointRates joint_rates(const Vector6& velocity,
-                         const Vector6& acceleration = Vector6::Zero()) noexcept;
+                         const std::optional<Vector6>& acceleration = {}) noexcept;
   PoseRates pose_rates(const Joints& qd, const Joints& qdd) noexcept;
 
   /// The drive forces of a motion; with no rates, those that hold the pose. `wrench` is what the

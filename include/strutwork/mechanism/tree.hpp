@@ -55,6 +55,8 @@ Tree validated(Tree tree);
 
 /// The index of the link called `name`, or -1.
 int find_link(const Tree& tree, std::string_view name) noexcept;
+/// The index of the link whose joint is called `name`, or -1.
+int find_joint(const Tree& tree, std::string_view name) noexcept;
 
 /// The same machine with `root` as its fixed base. Joint values keep their meaning, and links their
 /// names and frames. Each moving joint that is reversed gains a link with no mass.
