@@ -27,13 +27,20 @@ FkOptions fk_options(const Platform& platform, const FkArguments& arguments,
     if (platform.spec().home) return options;
     throw Error(arguments.robot.path + ": the robot has no home, so fk needs --guess or --all");
   }
-  options.guess = parse_option("--guess", [&] {
-    const Pose guess = parse_pose(arguments.guess, layout);
-    if (!platform.ik(guess).solved()) throw Error("the legs cannot reach this pose");
-    if (!(platform.conditioning(guess) > 1e-9)) throw Error("the robot is singular in this pose");
-    return guess;
-  });
+  options.guess = parse_option("--guess", [&] { return parse_pose(arguments.guess, layout); });
   return options;
+}
+
+void track(TableJob& job, PlatformTracker start) {
+  const auto tracker = std::make_shared<PlatformTracker>(std::move(start));
+  job.solve = [tracker](const InputRows& in, ResultRows& out) {
+    tracker->update(in.q, out.poses, out.outcomes);
+  };
+  job.advice = [tracker] {
+    return tracker->lost() ? "the motion ran into a singularity, and later readings fit a pose on "
+                             "either side of it; solve the rest with a --guess on the right side"
+                           : "";
+  };
 }
 
 void add_deviations(TableJob& job, const Platform& platform, const TableReader& table) {
@@ -66,7 +73,7 @@ TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableRea
   if (arguments.tolerance) throw Error("--tolerance is for arms; a platform's ik is exact");
   const JointVector guess = arguments.joint_guess(table.layout());
 
-  TableJob job{.results = {Quantity::q}};
+  TableJob job{.results = {Quantity::q}, .residuals = false};
   const bool has_turns = std::ranges::any_of(table.layout().joints, &TableJoint::rotary);
   if (has_turns && (table.is_motion() || guess.size() > 0)) {
     job.solve = ik_near(platform, guess, table.is_motion());
@@ -87,10 +94,7 @@ TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableRea
   TableJob job{.results = {Quantity::pose},
                .suspects = platform.joint_count() > std::ssize(platform.freedoms())};
   if (table.is_motion()) {
-    job.solve = [tracker = PlatformTracker(platform, options)](const InputRows& in,
-                                                               ResultRows& out) mutable {
-      tracker.update(in.q, out.poses, out.outcomes);
-    };
+    track(job, PlatformTracker(platform, options));
   } else {
     job.solve = [=, execution = table.execution()](const InputRows& in, ResultRows& out) {
       platform.fk(in.q, out.poses, out.outcomes, options, execution);

@@ -1,6 +1,6 @@
 #include "io/header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -19,8 +19,9 @@ struct Split : OneRecord {
   std::size_t line = 0;
   char separator = ',';
   bool commented = false;
-  std::size_t names = 0, numbers = 0, units = 0, words = 0;  ///< Names and units are words too.
-  std::size_t width = 0;                                     ///< Up to the last cell with text.
+  std::size_t numbers = 0, words = 0;
+  std::size_t names = 0;  ///< The words that name a known column.
+  std::size_t width = 0;  ///< Up to the last cell with text.
 
   bool all_numbers() const { return numbers > 0 && words == 0; }
   bool fits(std::size_t count) const { return width <= count && count <= cells.size(); }
@@ -58,8 +59,8 @@ class HeaderSearch {
     }
     if (header_ && (!header_->commented || titles == 0)) return *header_;
     if (fault_) throw Error(*fault_);
-    if (!title_) throw error_at(reader_.input().name(), 0, "the table is empty");
-    throw fault(*title_, "found neither a header nor a row of numbers");
+    if (!widest_title_) throw error_at(reader_.input().name(), 0, "the table is empty");
+    throw unknown_header(*widest_title_);
   }
 
  private:
@@ -91,7 +92,6 @@ class HeaderSearch {
       if (kind != CellNumber::Kind::unreadable) continue;
       ++split.words;
       if (keys_.contains(Heading(cell).key)) ++split.names;
-      if (is_unit(cell)) ++split.units;
     }
   }
 
@@ -102,11 +102,22 @@ class HeaderSearch {
            (!header_ || header_->commented || split.numbers == 0);
   }
 
+  /// Judged by the cells under known names. A comment may hold a word such as "in" by chance.
+  bool is_units_row(const Split& row) const {
+    std::size_t units = 0;
+    for (std::size_t i = 0; i < header_->width; ++i) {
+      if (!keys_.contains(Heading(header_->cells[i]).key)) continue;
+      if (row.cells[i] != "1" && is_number(row.cells[i], {'.', true})) return false;
+      if (is_unit(row.cells[i])) ++units;
+    }
+    return units > (row.commented ? header_->names / 2 : 0);
+  }
+
   /// Moves a row of units into the headings above it.
   bool take_units(const std::vector<Split>& splits) {
     if (!header_) return false;
     const Split& row = *std::ranges::find(splits, header_->separator, &Split::separator);
-    if (row.numbers > 0 || row.units == 0 || row.cells.size() < header_->width) return false;
+    if (row.cells.size() < header_->width || !is_units_row(row)) return false;
     for (std::size_t i = 0; i < header_->width; ++i) {
       const Heading cell(row.cells[i]);
       const std::string& unit = cell.key.empty() ? cell.unit : cell.text;
@@ -132,6 +143,7 @@ class HeaderSearch {
         return s.separator == ' ' ? std::min<std::size_t>(s.width, 1) : s.words + s.numbers;
       });
       title_words_ = splits.back().width;
+      if (!widest_title_ || title_->words > widest_title_->words) widest_title_ = title_;
       return false;
     }
     return !fault_ && starts_unnamed_rows(row);
@@ -144,8 +156,7 @@ class HeaderSearch {
                                         : 2 * (title_->words + title_->numbers) > row.width &&
                                               title_->fits(row.width));
     if (title_is_header) {
-      fault_ = fault(*title_, "this header names none of the columns, as it starts with " +
-                                  in_quotes(title_->cells[0]));
+      fault_ = unknown_header(*title_);
     } else if (header_) {
       fault_ =
           fault(row, fmt::format("this row has {} numbers, but the header in line {} has {} names",
@@ -161,6 +172,11 @@ class HeaderSearch {
     return !fault_;
   }
 
+  Error unknown_header(const Split& split) const {
+    const std::string cells = fmt::format("{}", fmt::join(split.cells, ", "));
+    return fault(split, in_quotes(cells) + " is neither a known header nor a row of numbers");
+  }
+
   Error fault(const Split& split, const std::string& cause) const {
     return error_at(reader_.input().name(), split.line,
                     fmt::format("{}; the columns needed are {}", cause, column_names(main_)));
@@ -169,7 +185,7 @@ class HeaderSearch {
   RecordReader& reader_;
   const Columns& main_;
   std::set<std::string> keys_;
-  std::optional<Split> header_, title_;
+  std::optional<Split> header_, title_, widest_title_;
   std::size_t title_words_ = 0;
   std::optional<Error> fault_;
 };

@@ -175,7 +175,9 @@ std::string TableReader::stream(const TableJob& job, const std::filesystem::path
     state.report_progress();
   }
   file.commit();
-  return tally.summary(state.parser.header().source);
+  const std::string summary = tally.summary(state.parser.header().source);
+  const std::string advice = job.advice && !summary.empty() ? job.advice() : "";
+  return advice.empty() ? summary : summary + "\n  " + advice;
 }
 
 }  // namespace strutwork

@@ -153,6 +153,14 @@ def test_each_row_has_its_status_and_spoils_no_other():
         assert "3 of 5 rows" in done.stderr and "1 bad_input, at line 5" in done.stderr
 
 
+def test_a_motion_through_a_singularity_is_not_followed():
+    turning = [[0, 0, 1100, 0, 0, angle] for angle in np.arange(0.05, 120, 0.1)]  # Singular at 90°.
+    moved = run("ik", TRAN_VU, stdin=table_text(ANGLES, turning), status=1)
+    done = run("fk", TRAN_VU, "--track", stdin=moved.stdout, status=1)
+    assert {row["status"] for row in rows(done.stdout)[900:]} == {"singular"}
+    assert "ran into a singularity" in done.stderr
+
+
 def test_redundant_legs_name_a_faulty_reading_and_do_without_a_missing_one():
     robot, pose = CASES / "cogiro.toml", [0.5, -0.3, 2.2, 3, -4, 5]
     q = np.repeat(numbers(solve("ik", robot, stdin=table_text(ANGLES, pose)), joints(8)), 2, axis=0)

@@ -40,6 +40,7 @@ SAME_TABLE = {
     "signs": CLEAN.replace("-", "\u2212").replace(",20", ",+2E1"),
     "units": "x [mm],y (mm),z[mm],rx (°),ry [deg],rz [Degrees]\n" + BODY,
     "row of no units": HEADER + "-,-,-,-,-,-\n" + BODY,
+    "comment with units": (HEADER + "# all values are given in mm\n" + BODY).replace(",", " "),
     "wrapped units": '"x\n[mm]","y\n[mm]",z,rx,ry,rz\n' + BODY,
 }
 
@@ -73,7 +74,8 @@ def test_units_in_the_header_are_converted(header):
     [
         ("", "standard input: the table is empty"),
         ("x,y,z,rx,ry\n1,2,3,4,5\n", ':1: there is no column "rz"'),
-        ("a,b,c,d,e,f\n" + BODY, ":1: this header names none"),
+        ("a,b,c,d,e,f\n" + BODY, ':1: "a, b, c, d, e, f" is neither a known header'),
+        ("Run 3\nname,u,v\nleft,1,2\n", ':2: "name, u, v" is neither'),
         ("\n0,0,0,1400,0,0,0\n", ":2: there is no header, and this row has 7 numbers, not 6"),
         ("x,y,z,rx,ry,rz,yaw\n", '"rz" and "yaw" are both rz'),
         ("x [deg],y,z,rx,ry,rz\n", '"deg" is not a unit for x'),
@@ -115,7 +117,7 @@ def test_a_bad_row_keeps_its_place(row, cause):
 def test_other_columns_are_carried_and_results_replace_theirs():
     table = 'note,Q2,t [ms],x,y,z,rx,ry,rz,status\n"a, ""b""\nc",7,0.10,0,0,1400,0,0,0,old\n'
     (row,) = solve("ik", ROBOT, stdin=table)
-    assert ",".join(row) == "note,t [ms],q1,q2,q3,q4,q5,q6,status,residual,iterations"
+    assert ",".join(row) == "note,t [ms],q1,q2,q3,q4,q5,q6,status"
     assert (row["note"], row["t [ms]"], row["status"]) == ('a, "b"\nc', "0.10", "ok")
 
 

@@ -64,6 +64,8 @@ struct TableJob {
   /// Called on each block of rows in order, on any thread. The results come sized for one to a row,
   /// with `extra` all NaN. To give more, resize them and set `count` and `sources`.
   std::function<void(const InputRows& input, ResultRows& results)> solve;
+  /// If set, gives a last line for the summary of rows that are not `ok`, or nothing.
+  std::function<std::string()> advice;
 };
 
 /// Reads a table block by block, in constant memory. Whatever is unusable or ambiguous in it
