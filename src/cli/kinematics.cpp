@@ -53,6 +53,7 @@ class FkCommand : public Command, FkArguments {
                        "The pose to start from, as x,y,z,rx,ry,rz or z=20,rz=5; home by default"});
     options.push_back(
         {"--method", &method, "How to solve; newton by default", {"newton", "matrix"}});
+    options.push_back({"--all", &all, "List every pose of a platform that fits each row"});
     options.push_back({"--covariance", &covariance, "Add the pose's standard deviations"});
     options.push_back(
         {"--conditioning", &conditioning, "Add the conditioning: 0 at a singularity"});
@@ -61,7 +62,9 @@ class FkCommand : public Command, FkArguments {
   int run() override {
     const RobotFile file = robot.load();
     require_passive_joints(passive, file);
+    input.independent = input.independent || (all && !input.track);
     TableReader table = input.open(file, {Quantity::q});
+    if (all) return stream(table, all_poses_job(file.robot, *this, table));
     const auto job = [&](const auto& model) { return fk_job(model, *this, table); };
     return stream(table, std::visit(job, file.robot));
   }

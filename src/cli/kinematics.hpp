@@ -20,6 +20,7 @@ struct IkArguments : StreamArguments {
 struct FkArguments : StreamArguments {
   std::string guess;
   std::string method;
+  bool all = false;
   bool covariance = false;
   bool conditioning = false;
   bool passive = false;
@@ -41,6 +42,7 @@ TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table
 TableJob fk_job(const Arm& arm, const FkArguments& arguments, TableReader& table);
 TableJob ik_job(const Mechanism& mechanism, const IkArguments& arguments, TableReader& table);
 TableJob fk_job(const Mechanism& mechanism, const FkArguments& arguments, TableReader& table);
+TableJob all_poses_job(const Robot& robot, const FkArguments& arguments, TableReader& table);
 
 /// Extends a job with step(input, results, row), for each row that it has solved.
 template <class Step>

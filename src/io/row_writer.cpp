@@ -66,10 +66,13 @@ void RowWriter::follow_poses(const ResultRows& results) {
 }
 
 void RowWriter::append_results(CsvText& line, const ResultRows& results, std::size_t row) const {
+  const Outcome& outcome = results.outcomes[row];
+  const bool shown =
+      outcome.solved() || (job_.singular_results && outcome.status == Status::singular);
   RowValues values;
   for (const Group& group : groups_) {
     const std::size_t width = group.scales.size();
-    if (!results.outcomes[row].solved()) {
+    if (!shown) {
       values.fill(not_a_number);
     } else if (group.quantity == Quantity::pose && pose_width_ > 0) {
       std::copy_n(&pose_values_[row * width], width, values.begin());

@@ -59,6 +59,7 @@ struct TableJob {
   Columns extra;                  ///< Written next, wherever they are not NaN.
   bool residuals = true;          ///< Write `residual` and `iterations`.
   bool suspects = false;          ///< Write `suspect`.
+  bool singular_results = false;  ///< Write `results` for `singular` rows too.
   /// Rows that `solve` sees beyond those it must answer, until the table ends.
   std::size_t lookahead = 0;
   /// Called on each block of rows in order, on any thread. The results come sized for one to a row,
