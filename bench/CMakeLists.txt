@@ -20,3 +20,10 @@ if(TARGET pinocchio_peer AND STRUTWORK_ROBOT_DATA AND orocos_kdl_FOUND)
   target_include_directories(arm_bench PRIVATE ../src ../tests)
   target_compile_definitions(arm_bench PRIVATE STRUTWORK_ROBOT_DATA="${STRUTWORK_ROBOT_DATA}")
 endif()
+
+add_library(random_robots OBJECT ../tests/support/platforms.cpp ../tests/support/assemblies.cpp
+                                 ../tests/support/measurements.cpp)
+target_include_directories(random_robots PUBLIC ../tests ../src)
+target_link_libraries(random_robots PUBLIC strutwork::solver)
+strutwork_bench(all_poses random_robots)
+strutwork_bench(calibration random_robots)

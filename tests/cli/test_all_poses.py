@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from program import CASES, ROBOTS, joints, numbers, refusal, rows, solve, table_text
+from program import CASES, joints, numbers, refusal, rows, solve, table_text
 
 HEXAPOD = CASES / "tran-vu.toml"
 
@@ -50,7 +50,7 @@ def test_a_singular_pose_is_written() -> None:
 
 
 def test_a_delta_has_two_poses_in_its_own_columns() -> None:
-    found = solve("fk", ROBOTS / "linear-delta.toml", "--all", stdin="q1,q2,q3\n0,0,0\n", status=1)
+    found = solve("fk", CASES / "delta.toml", "--all", stdin="q1,q2,q3\n0.3,0.3,0.3\n", status=1)
     assert [row["status"] for row in found] == ["ok", "out_of_range"]
     assert "rz" not in found[0]
 

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "analysis/calibration/model.hpp"
+
+namespace strutwork::calibration {
+namespace {
+
+/// Hayati's angle, the base and the tool take up only what the rows cannot.
+DhSpec adjusted_rows(DhSpec dh, Adjuster& adjuster) {
+  adjuster.frame("base", dh.base, 0.3);
+  for (std::size_t i = 0; i < dh.rows.size(); ++i) {
+    DhRow& row = dh.rows[i];
+    const bool slides = row.joint.type == JointType::prismatic;
+    adjuster.begin(row.joint.name.empty() ? "joint " + std::to_string(i + 1) : row.joint.name);
+    adjuster.length("a", row.a);
+    adjuster.angle("alpha", row.alpha);
+    adjuster.length(slides ? "offset" : "d", row.d);
+    adjuster.angle(slides ? "theta" : "offset", row.theta);
+    adjuster.angle("beta", row.beta, 0.05);
+  }
+  adjuster.begin("");
+  adjuster.frame("tool", dh.tool, 0.3);
+  return dh;
+}
+
+/// The origins of the moving joints between base and tip, and that of the tip.
+ArmSpec adjusted_origins(const Arm& arm, Adjuster& adjuster) {
+  ArmSpec spec = arm.spec();
+  std::vector<Link*> chain;
+  for (int link = arm.tip_link(); link > 0; link = spec.tree.links[link].parent) {
+    if (link == arm.tip_link() || spec.tree.links[link].joint.type != JointType::fixed) {
+      chain.insert(chain.begin(), &spec.tree.links[link]);
+    }
+  }
+  for (Link* link : chain) {
+    adjuster.begin(link->joint.name.empty() ? link->name : link->joint.name);
+    adjuster.frame("origin", link->joint.origin);
+  }
+  return spec;
+}
+
+Arm adjusted_arm(const Arm& arm, Adjuster& adjuster) {
+  if (arm.dh()) return Arm(adjusted_rows(*arm.dh(), adjuster));
+  return Arm(adjusted_origins(arm, adjuster));
+}
+
+class ArmPredictor {
+ public:
+  ArmPredictor(const Arm& nominal, const Model& model, const Vector& offsets, bool with_slopes)
+      : arm_(adjusted(nominal, offsets)), parameters_(with_slopes ? offsets.size() : 0) {
+    if (!with_slopes) return;
+    const std::vector<Link>& links = arm_.spec().tree.links;
+    const std::vector<Nudged<Arm>> arms = nudged(nominal, model, offsets);
+    for (int k = 0; k < offsets.size(); ++k) {
+      for (int link = arm_.tip_link(); link > 0; link = links[link].parent) {
+        const Vector6 motion = difference(arms[k].over.spec().tree.links[link].joint.origin,
+                                          arms[k].under.spec().tree.links[link].joint.origin);
+        if (motion.norm() > 1e-9 * arms[k].width)
+          shifts_.push_back({k, link, motion / arms[k].width});
+      }
+    }
+  }
+
+  Prediction operator()(const Joints& q, const std::optional<Pose>& /*near*/) const {
+    Prediction prediction{arm_.fk(q).pose};
+    if (parameters_ == 0 || prediction.pose.position.hasNaN()) return prediction;
+    const std::vector<Pose> frames = arm_.link_poses(q);
+    prediction.slopes = Matrix::Zero(6, parameters_);
+    for (const Shift& shift : shifts_) {
+      const Link& link = arm_.spec().tree.links[shift.link];
+      const Pose& parent = frames[link.parent];
+      const Vector3 turn = parent.orientation * Vector3(shift.motion.tail<3>());
+      const Vector3 lever = prediction.pose.position - parent * link.joint.origin.position;
+      auto column = prediction.slopes.col(shift.parameter);
+      column.head<3>() += parent.orientation * Vector3(shift.motion.head<3>()) + turn.cross(lever);
+      column.tail<3>() += turn;
+    }
+    return prediction;
+  }
+
+ private:
+  /// How a unit of a parameter moves a joint's origin, in its parent's axes.
+  struct Shift {
+    int parameter;
+    int link;
+    Vector6 motion;
+  };
+
+  Arm arm_;
+  Eigen::Index parameters_;
+  std::vector<Shift> shifts_;
+};
+
+}  // namespace
+
+Arm adjusted(const Arm& arm, const Vector& offsets) {
+  Adjuster adjuster(offsets);
+  return adjusted_arm(arm, adjuster);
+}
+
+Model model_of(const Arm& arm) {
+  Adjuster lister;
+  adjusted_arm(arm, lister);
+  Model model{lister.parameters(), arm.joint_count(), arm.size(), {0, 1, 2, 3, 4, 5}};
+  model.at = [arm, model](const Vector& offsets, bool with_slopes) -> Predictor {
+    return ArmPredictor(arm, model, offsets, with_slopes);
+  };
+  return model;
+}
+
+}  // namespace strutwork::calibration
