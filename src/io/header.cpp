@@ -98,7 +98,8 @@ class HeaderSearch {
   bool is_header(const Split& split) const {
     if (split.commented && header_ && !header_->commented) return false;
     const bool is_prose = split.separator == ' ' && 2 * split.names < split.width;
-    return split.names >= std::min<std::size_t>(2, main_.size()) && !is_prose &&
+    const bool is_lone_name = split.names == 1 && split.width == 1 && !split.commented && !header_;
+    return (split.names >= std::min<std::size_t>(2, main_.size()) || is_lone_name) && !is_prose &&
            (!header_ || header_->commented || split.numbers == 0);
   }
 

@@ -27,12 +27,13 @@ WrenchReader::WrenchReader(TableReader& table) {
   }
 }
 
-Vector6 WrenchReader::wrench(const InputRows& input, std::size_t row) const {
-  Vector6 wrench = Vector6::Zero();
-  for (std::size_t i = 0; i < entries_.size(); ++i) {
-    wrench[entries_[i]] = input.row(input.extra, row)[static_cast<Eigen::Index>(i)];
+std::vector<Vector6> WrenchReader::read(const InputRows& input) const {
+  std::vector<Vector6> wrenches(input.count, Vector6::Zero());
+  const double* value = input.extra.data();
+  for (Vector6& wrench : wrenches) {
+    for (const int entry : entries_) wrench[entry] = *value++;
   }
-  return wrench;
+  return wrenches;
 }
 
 MotionReader::MotionReader(TableReader& table, Quantity position)
@@ -59,9 +60,7 @@ MotionRows MotionReader::next(const InputRows& input, std::size_t count) {
   const auto take = [&](const auto& values) { return first_rows(values, input.count, count); };
   MotionRows motion{{count, take(input.t), take(input.poses), take(input.velocity),
                      take(input.acceleration), take(input.q), take(input.qd), take(input.qdd)}};
-  for (std::size_t row = 0; row < count; ++row) {
-    motion.wrenches.push_back(wrench_.wrench(input, row));
-  }
+  motion.wrenches = take(wrench_.read(input));
   if (differentiates_) differentiate(input, motion);
   motion.velocity.resize(motion.poses.size(), Vector6::Zero());
   motion.acceleration.resize(motion.poses.size(), Vector6::Zero());

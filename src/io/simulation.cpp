@@ -2,6 +2,7 @@
 #include <strutwork/mechanism/simulator.hpp>
 #include <strutwork/platform/to_mechanism.hpp>
 
+#include "core/parallel.hpp"
 #include "io/mechanism_tables.hpp"
 #include "io/text.hpp"
 
@@ -10,25 +11,21 @@ namespace {
 
 class SimulationRows {
  public:
-  SimulationRows(Robot robot, TableReader& table, std::optional<PassiveJoints> passive)
-      : robot_(std::move(robot)),
-        freedoms_(table.layout().freedoms),
-        source_(table.source()),
-        wrench_(table),
-        passive_(std::move(passive)) {}
+  SimulationRows(Robot robot, std::vector<int> freedoms, std::optional<PassiveJoints> passive = {})
+      : robot_(std::move(robot)), freedoms_(std::move(freedoms)), passive_(std::move(passive)) {}
 
-  bool has_wrench() const { return wrench_.present(); }
-
-  void solve(const InputRows& in, ResultRows& out) {
-    for (std::size_t row = 0; row < out.count; ++row) {
-      const Load load{in.row(in.tau, row), wrench_.wrench(in, row)};
+  /// Carries on through rows `first` up to `end`. Throws PartError, with the row, if t does not
+  /// rise.
+  void solve(const TableRows& in, std::span<const Vector6> wrenches, std::size_t first,
+             std::size_t end, ResultRows& out) {
+    for (std::size_t row = first; row < end; ++row) {
+      const Load load{in.row(in.tau, row), wrenches.empty() ? Vector6::Zero() : wrenches[row]};
       if (!std::isfinite(in.t[row] + load.tau.sum() + load.wrench.sum())) continue;
-      if (in.t[row] <= time_) {
-        throw error_at(source_, in.lines[row], "t must rise from each row to the next");
-      }
-      const double seconds = simulator_ ? in.t[row] - time_ : 0;
+      if (in.t[row] <= time_)
+        throw PartError(static_cast<int>(row), "t must rise from each row to the next");
+      const double seconds = time_ > -infinity ? in.t[row] - time_ : 0;
       time_ = in.t[row];
-      if (!simulator_ && !failure_) start(in, row);
+      if (!simulator_ && !failure_) start(in, row, load.tau.size());
       if (!failure_)
         store(simulator_->advance(seconds, seconds > 0 ? load_ : load, load), out, row);
       if (failure_) out.outcomes[row] = {*failure_};
@@ -36,8 +33,12 @@ class SimulationRows {
     }
   }
 
- private:
-  void start(const InputRows& in, std::size_t row) {
+  /// Takes the state in a row of the poses or joint values, whichever there are.
+  void start(const TableRows& in, std::size_t row, std::size_t joints) {
+    const auto at_row = [&](const std::vector<double>& values) {
+      return values.empty() ? JointVector()
+                            : JointVector(JointVector::Map(&values[row * joints], joints));
+    };
     const auto* platform = std::get_if<Platform>(&robot_);
     const bool posed = !in.poses.empty();
     Outcome outcome = platform && posed ? platform->ik(in.poses[row]) : Outcome{Status::ok};
@@ -49,12 +50,13 @@ class SimulationRows {
         outcome = simulator_->start(in.poses[row],
                                     in.velocity.empty() ? Vector6::Zero() : in.velocity[row]);
       } else if (!in.q.empty()) {
-        outcome = simulator_->start(in.row(in.q, row), in.row(in.qd, row));
+        outcome = simulator_->start(at_row(in.q), at_row(in.qd));
       }
     }
     if (!outcome.solved()) failure_ = outcome.status;
   }
 
+ private:
   void store(const MotionState& state, ResultRows& out, std::size_t row) {
     if (!state.solved()) {
       failure_ = state.status;
@@ -73,8 +75,7 @@ class SimulationRows {
 
   Robot robot_;
   std::vector<int> freedoms_;
-  std::string source_;
-  WrenchReader wrench_;
+
   std::optional<PassiveJoints> passive_;
   std::optional<Simulator> simulator_;
   std::optional<Status> failure_;  ///< Nothing is known of the motion after one.
@@ -101,6 +102,30 @@ void select_start(const Robot& robot, TableReader& table) {
 
 }  // namespace
 
+ResultRows simulate(const Robot& robot, const MotionRows& rows, const Progress& progress) {
+  const TableLayout layout = table_layout({robot});
+  const std::size_t count = rows.count, width = layout.joints.size();
+  require_size("t", rows.t.size(), count);
+  require_size("tau", rows.tau.size(), count * width);
+  if (!rows.wrenches.empty()) require_size("wrenches", rows.wrenches.size(), count);
+  for (const auto* start : {&rows.q, &rows.qd}) {
+    if (!start->empty() && start->size() < width)
+      require_size("the starting joints", start->size(), width);
+  }
+  ResultRows results{{count, rows.t}, std::vector<Outcome>(count)};
+  results.poses.assign(count, Pose::invalid());
+  results.velocity = results.acceleration =
+      std::vector<Vector6>(count, Vector6::Constant(not_a_number));
+  results.q = results.qd = results.qdd = std::vector(count * width, not_a_number);
+
+  SimulationRows simulation(robot, layout.freedoms);
+  if (count > 0) simulation.start(rows, 0, width);
+  for_each_chunk(count, 64, {1, progress}, [&](std::size_t first, std::size_t size) {
+    simulation.solve(rows, rows.wrenches, first, first + size, results);
+  });
+  return results;
+}
+
 TableJob simulation_job(const Robot& robot, TableReader& table, bool passive) {
   const auto* mechanism = std::get_if<Mechanism>(&robot);
 
@@ -111,14 +136,21 @@ TableJob simulation_job(const Robot& robot, TableReader& table, bool passive) {
   TableJob job{.results = {Quantity::q, Quantity::qd, Quantity::qdd}};
   std::optional<PassiveJoints> others;
   if (passive && mechanism) job.extra = others.emplace(*mechanism, true).columns();
-  const auto rows = std::make_shared<SimulationRows>(robot, table, others);
+  const auto rows = std::make_shared<SimulationRows>(robot, table.layout().freedoms, others);
+  const WrenchReader wrench(table);
   if (!mechanism || mechanism->spec().task) {
     job.results.insert(job.results.begin(),
                        {Quantity::pose, Quantity::velocity, Quantity::acceleration});
-  } else if (rows->has_wrench()) {
+  } else if (wrench.present()) {
     require_task(*mechanism, table.layout());
   }
-  job.solve = [rows](const InputRows& in, ResultRows& out) { rows->solve(in, out); };
+  job.solve = [rows, wrench, source = table.source()](const InputRows& in, ResultRows& out) {
+    try {
+      rows->solve(in, wrench.read(in), 0, out.count, out);
+    } catch (const PartError& error) {
+      throw error_at(source, in.lines[error.part()], error.what());
+    }
+  };
   return job;
 }
 

@@ -1,4 +1,5 @@
 #include <strutwork/core/error.hpp>
+#include <strutwork/platform/dynamics.hpp>
 #include <strutwork/platform/to_mechanism.hpp>
 #include <utility>
 
@@ -178,6 +179,7 @@ class PlatformConverter {
 Mechanism to_mechanism(const Platform& platform, const std::optional<Pose>& home) {
   const std::optional<Pose>& pose = home ? home : platform.spec().home;
   if (!pose) throw Error("the platform has no home to be assembled at");
+  const PlatformDynamics checked(platform);  // It refuses struts whose bodies lack a u_axis.
   const JointResult joints = platform.ik(*pose);
   if (!joints.solved()) throw Error("the legs cannot reach the pose to be assembled at");
   return Mechanism(PlatformConverter(platform, *pose, joints.q).convert());

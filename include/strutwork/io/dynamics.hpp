@@ -21,6 +21,12 @@ using DynamicsSolver = std::function<void(const MotionRows& motion, const ForceR
 DynamicsSolver dynamics_solver(const Robot& robot, const TableLayout& layout, bool motion,
                                const Execution& execution = {});
 
+/// Forward dynamics under the `tau` and any `wrenches` of each row, which change evenly between the
+/// times `t`. It starts at the first of the `poses` and `velocity`, or else of `q` and `qd`, or
+/// else at home. After a row that fails, all do. Throws Error if `t` does not rise or the sizes
+/// disagree.
+ResultRows simulate(const Robot& robot, const MotionRows& rows, const Progress& progress = {});
+
 /// More columns for a job to write.
 struct DynamicsExtras {
   bool passive = false;  ///< The values of a mechanism's other joints.

@@ -21,7 +21,8 @@ class WrenchReader {
   explicit WrenchReader(TableReader& table);
 
   bool present() const noexcept { return !entries_.empty(); }
-  Vector6 wrench(const InputRows& input, std::size_t row) const;
+  /// One for each row.
+  std::vector<Vector6> read(const InputRows& input) const;
 
  private:
   std::vector<int> entries_;
