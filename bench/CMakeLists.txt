@@ -22,7 +22,7 @@ if(TARGET pinocchio_peer AND STRUTWORK_ROBOT_DATA AND orocos_kdl_FOUND)
 endif()
 
 add_library(random_robots OBJECT ../tests/support/platforms.cpp ../tests/support/assemblies.cpp
-                                 ../tests/support/measurements.cpp)
+                                 ../tests/support/arms.cpp ../tests/support/measurements.cpp)
 target_include_directories(random_robots PUBLIC ../tests ../src)
 target_link_libraries(random_robots PUBLIC strutwork::solver)
 strutwork_bench(all_poses random_robots)

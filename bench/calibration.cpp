@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "scoreboard.hpp"
+#include "support/arms.hpp"
 #include "support/measurements.hpp"
 #include "support/platforms.hpp"
 
@@ -46,7 +47,7 @@ int main() {
   const Platform hexapod(test::tran_vu_spec());
   const Platform rotary(test::random_spec(test::Family::rotary, random, 0));
   const Platform delta(test::random_spec(test::Family::delta, random, 0));
-  const Arm arm(test::six_joint_rows());
+  const Arm arm = test::ur5();
   bench::score_calibration("hexapod", hexapod, 50, false);
   bench::score_calibration("hexapod", hexapod, 100, true);
   bench::score_calibration("hexapod", hexapod, 1000, false);

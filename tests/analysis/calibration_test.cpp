@@ -1,6 +1,7 @@
 #include <strutwork/core/error.hpp>
 
 #include "core/scalar.hpp"
+#include "support/arms.hpp"
 #include "support/expect.hpp"
 #include "support/measurements.hpp"
 #include "support/platforms.hpp"
@@ -86,6 +87,15 @@ TEST_F(CalibrateHexapod, NamesOutliersAndUnusableRowsAndIsNotMisled) {
   EXPECT_THAT(report.outliers, ElementsAre(3, 10, 20, 21, 44, 59));
   EXPECT_THAT(report.unusable, ElementsAre(30, 31));
   EXPECT_LT(rms_miss(robot, exact_poses(built, 100, random)), 2e-5);
+}
+
+TEST_F(CalibrateHexapod, FindsOutliersThatCouldBendTheFit) {
+  for (int trial = 0; trial < 5; ++trial) {
+    MeasurementPlan data = measure(45, 1e-5);
+    for (int row = 0; row < 3; ++row)
+      data.poses[row].position += 1e-3 * random.in_cube(1).normalized();
+    EXPECT_THAT(fit(data, {.positions_only = true}).report.outliers, ElementsAre(0, 1, 2));
+  }
 }
 
 TEST_F(CalibrateHexapod, WithNoTurnsOnlyTheGapsBetweenJointsAreDetermined) {
@@ -175,7 +185,8 @@ TEST(Calibrate, EveryFamilyOfPlatform) {
     SCOPED_TRACE(testing::Message() << family);
     expect_calibrated(Platform(random_spec(family, random)), {}, random);
   }
-  for (const Family family : {Family::stewart, Family::cable, Family::planar_struts}) {
+  for (const Family family :
+       {Family::stewart, Family::rotary, Family::cable, Family::planar_struts}) {
     SCOPED_TRACE(testing::Message() << family);
     expect_calibrated(Platform(random_spec(family, random)), {.positions_only = true}, random);
   }
@@ -183,18 +194,12 @@ TEST(Calibrate, EveryFamilyOfPlatform) {
 
 TEST(Calibrate, ArmsAsRowsOfEitherConventionAndAsTrees) {
   Random random(3);
-  DhSpec modified = six_joint_rows(), scara;
-  modified.convention = DhConvention::modified;
-  for (int i = 5; i > 0; --i) {  // The same arm, with each link's numbers one row later.
-    modified.rows[i].a = std::exchange(modified.rows[i - 1].a, 0);
-    modified.rows[i].alpha = std::exchange(modified.rows[i - 1].alpha, 0);
-  }
+  DhSpec scara;
   scara.rows = {{.a = 0.4, .d = 0.3},
                 {.a = 0.3, .alpha = pi},
                 {.joint = {.type = JointType::prismatic}},
                 {.d = 0.1}};
-  const Arm standard(six_joint_rows());
-  for (const Arm& arm : {standard, Arm(modified), Arm(scara), Arm(standard.spec())}) {
+  for (const Arm& arm : {ur5(), panda(), Arm(scara), random_arm(random, 5, true)}) {
     SCOPED_TRACE(arm.joint_count());
     expect_calibrated(arm, {}, random);
     expect_calibrated(arm, {.positions_only = true}, random);
@@ -203,8 +208,8 @@ TEST(Calibrate, ArmsAsRowsOfEitherConventionAndAsTrees) {
 
 TEST(Calibrate, ASixJointArmHasThirtyParametersAndFindsAFarTool) {
   Random random(4);
-  const Arm design(six_joint_rows());
-  DhSpec with_reflector = six_joint_rows();
+  const Arm design = ur5();
+  DhSpec with_reflector = *design.dh();
   with_reflector.tool.position = {0.05, -0.03, 0.15};
   const Arm built = as_built(Arm(with_reflector), 1e-3, random);
   const MeasurementPlan data = exact_poses(built, 40, random);

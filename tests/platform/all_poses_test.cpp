@@ -139,6 +139,23 @@ TEST(AllPoses, EqualParallelLegsSwingThroughAContinuum) {
   }
 }
 
+TEST(AllPoses, BesideAContinuumAListThatIsOkIsComplete) {
+  Random random(10);
+  for (int trial = 0; trial < 12; ++trial) {
+    PlatformSpec spec;
+    spec.legs.resize(6);
+    for (Leg& leg : spec.legs) {
+      leg.base = random.in_cube(1);
+      leg.platform = leg.base + random.in_cube(std::pow(10, -3 - trial / 2.0));
+    }
+    const Platform platform(spec);
+    const Pose pose{random.in_cube(1)};
+    const AllPoses found = all_poses(platform, platform.ik(pose).q);
+    if (found.status == Status::singular || found.status == Status::no_convergence) continue;
+    EXPECT_LT(distance_to_list(pose, found, 1), 1e-3) << trial;
+  }
+}
+
 // When every leg has one end on the same line, the platform turns freely about it.
 TEST(AllPoses, AHingeIsAContinuum) {
   Random random(6);

@@ -1,6 +1,6 @@
 #include "support/measurements.hpp"
 
-#include "core/scalar.hpp"
+#include "support/arms.hpp"
 #include "support/platforms.hpp"
 
 namespace strutwork::test {
@@ -52,9 +52,8 @@ MeasurementPlan exact_poses(const Platform& platform, int count, Random& random)
 
 MeasurementPlan exact_poses(const Arm& arm, int count, Random& random) {
   MeasurementPlan plan;
-  JointVector q(arm.joint_count());
   while (std::ssize(plan.poses) < count) {
-    for (int i = 0; i < q.size(); ++i) q[i] = random.uniform(-1, 1) * (arm.is_rotary(i) ? pi : 0.3);
+    const JointVector q = random_joints(arm, random);
     plan.q.insert(plan.q.end(), q.begin(), q.end());
     plan.poses.push_back(arm.fk(q).pose);
   }
@@ -66,15 +65,6 @@ MeasurementPlan with_noise(MeasurementPlan plan, double noise, Random& random) {
     pose = displaced(pose, Vector6::NullaryExpr([&] { return noise * random.normal(); }).eval());
   }
   return plan;
-}
-
-DhSpec six_joint_rows() {
-  return {.rows = {{.alpha = pi / 2, .d = 0.089},
-                   {.a = -0.425},
-                   {.a = -0.392},
-                   {.alpha = pi / 2, .d = 0.109},
-                   {.alpha = -pi / 2, .d = 0.095},
-                   {.d = 0.082}}};
 }
 
 }  // namespace strutwork::test

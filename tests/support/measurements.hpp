@@ -32,7 +32,4 @@ double rms_miss(const Robot& robot, const MeasurementPlan& truth) {
   return std::sqrt(sum / poses.size());
 }
 
-/// A six-joint arm with three parallel axes, like Universal Robots' UR5.
-DhSpec six_joint_rows();
-
 }  // namespace strutwork::test

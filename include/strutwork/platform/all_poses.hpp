@@ -18,7 +18,7 @@ struct AllPoses {
   /// | `unreachable`    | there is no pose |
   /// | `inconsistent`   | no pose fits all of the redundant legs |
   /// | `singular`       | there is a continuum of poses; the list holds the isolated ones |
-  /// | `no_convergence` | a path was lost on every route, so the list may be incomplete |
+  /// | `no_convergence` | a path could not be followed to its end, so the list may be incomplete |
   /// | `bad_input`      | a wrong size, or too few readings that are numbers |
   Status status = Status::bad_input;
   /// The connected pose first, then by distance from home, or from the zero pose if there is none.

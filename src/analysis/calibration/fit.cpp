@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <strutwork/core/error.hpp>
 
 #include "core/scalar.hpp"
@@ -16,6 +17,7 @@ constexpr double prior_spread = 0.1;    ///< A faint pull that keeps weak unknow
 constexpr double most_uncertainty = 0.005;  ///< A robot is built better than this.
 
 constexpr int most_rounds = 20;
+constexpr int trimmed_rounds = 3;
 
 double median(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -45,10 +47,11 @@ class Estimator {
       require_enough_rows(free_.size());
       fit();
       const Estimate before = result_;
-      judge();
+      const std::vector<double> surprise = judge();
+      if (round < trimmed_rounds) trim_rows(surprise);
       const bool same_unknowns = !choose_unknowns(Vector::Zero(problem_.unknowns()));
-      const bool hopeless = round >= 3 && std::ranges::max(result_.noise) > most_error;
-      if (hopeless || (same_unknowns && settled_since(before))) break;
+      const bool hopeless = std::ranges::max(result_.noise) > most_error;
+      if (round >= trimmed_rounds && (hopeless || (same_unknowns && settled_since(before)))) break;
     }
     choose_unknowns(least_information());
     fit();
@@ -68,19 +71,25 @@ class Estimator {
   }
 
   /// With no equations to spare, any data would fit.
-  void require_enough_rows(std::size_t unknowns) const {
-    const auto needed = [&](std::size_t count) { return 1.2 * count / problem_.equations() + 1; };
+  int poses_needed(std::size_t unknowns) const {
+    return static_cast<int>(std::ceil(1.2 * unknowns / problem_.equations())) + 1;
+  }
+
+  int poses_kept() const {
     const Rows kept = kept_rows(), firsts = first_alike(problem_, kept);
-    std::size_t distinct = 0;
-    for (std::size_t i = 0; i < kept.size(); ++i) distinct += firsts[i] == kept[i];
-    if (distinct >= needed(unknowns) && rows_.size() > fit_count_) return;
-    const auto enough = static_cast<int>(std::ceil(1.25 * std::ceil(needed(problem_.unknowns()))));
-    throw Error(
-        "too little data: " + std::to_string(distinct) + " different poses are left to fit " +
-        "of " + std::to_string(problem_.row_count()) + " rows, after those that are " +
-        "held out, unusable or outliers. This robot has up to " +
-        std::to_string(problem_.unknowns()) + " parameters; measure at least " +
-        std::to_string(enough) + " well-spread poses, and better " + std::to_string(3 * enough));
+    return static_cast<int>(std::set(firsts.begin(), firsts.end()).size());
+  }
+
+  void require_enough_rows(std::size_t unknowns) const {
+    if (poses_kept() >= poses_needed(unknowns) && rows_.size() > fit_count_) return;
+    const int enough = (5 * poses_needed(problem_.unknowns()) + 3) / 4;
+    throw Error("too little data: of " + std::to_string(problem_.row_count()) + " rows, " +
+                std::to_string(poses_kept()) +
+                " different poses are left to fit after those that are held out, unusable or "
+                "outliers. This robot has up to " +
+                std::to_string(problem_.unknowns()) + " parameters; measure at least " +
+                std::to_string(enough) + " well-spread poses, and better " +
+                std::to_string(3 * enough));
   }
 
   /// Before any fit, sets aside rows so far off that they would drag it away, and takes the
@@ -192,8 +201,9 @@ class Estimator {
       result_.x.setZero();
   }
 
-  /// Tests each row against a fit of the others, and estimates the noise from the kept rows.
-  void judge() {
+  /// Tests each row against a fit of the others, estimates the noise from the kept rows, and
+  /// returns each row's surprise.
+  std::vector<double> judge() {
     const Misfit misfit = weighted_misfit(result_.x, rows_, true);
     const int width = problem_.width();
     const Matrix slopes = misfit.slopes(Eigen::all, free_).transpose();
@@ -226,6 +236,7 @@ class Estimator {
           std::sqrt(squares[group] / std::max(freedoms[group], 1.0)) / weight(Group(group));
     }
     result_.noise = noise;
+    return surprise;
   }
 
   /// A row's surprise is a chi-square, in units of the noise that it was weighted by. The median
@@ -238,6 +249,17 @@ class Estimator {
     const double spare = degrees * fit_count_ - static_cast<double>(free_.size());
     const double limit = scale * square(std::sqrt(degrees) + 4) * (1 + 30 / spare);
     for (std::size_t i = 0; i < rows_.size(); ++i) result_.outlier[rows_[i]] = surprise[i] > limit;
+  }
+
+  /// Outliers that bend the fit can pass for honest rows. So the first rounds also go without the
+  /// most surprising rows, which return if they agree with the fit of the others.
+  void trim_rows(const std::vector<double>& surprise) {
+    std::vector<std::size_t> worst_first(fit_count_);
+    std::iota(worst_first.begin(), worst_first.end(), 0);
+    std::ranges::sort(worst_first, std::greater(), [&](std::size_t i) { return surprise[i]; });
+    const int spare = poses_kept() - poses_needed(problem_.unknowns());
+    const int count = std::min(static_cast<int>(fit_count_ / 5), spare / 2);
+    for (int i = 0; i < count; ++i) result_.outlier[rows_[worst_first[i]]] = true;
   }
 
   bool settled_since(const Estimate& before) const {

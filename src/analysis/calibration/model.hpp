@@ -52,7 +52,8 @@ struct Prediction {
   Matrix slopes;
 };
 
-/// The pose at the readings `q`, or NaN. A platform takes the one connected to `near`, or to home.
+/// The pose at the readings `q`, or NaN. A platform takes the one `near`, or the one connected to
+/// home.
 using Predictor = std::function<Prediction(const Joints& q, const std::optional<Pose>& near)>;
 
 struct Model {

@@ -1,4 +1,5 @@
 #include "analysis/calibration/model.hpp"
+#include "platform/readings.hpp"
 #include "platform/stretch.hpp"
 
 namespace strutwork::calibration {
@@ -45,27 +46,17 @@ PlatformSpec adjusted_spec(const Platform& platform, Adjuster& adjuster) {
   return spec;
 }
 
-/// Redundant legs disagree until they are calibrated, so their test is put out of reach. Their
-/// weights in the fit stay as they are.
-Platform tolerant(const Platform& platform) {
-  PlatformSpec spec = platform.spec();
-  for (int i = 0; i < platform.joint_count(); ++i) {
-    spec.legs[i].noise = 1e9 * platform.model().geometry.legs[i].noise;
-  }
-  return Platform(std::move(spec));
-}
-
 class PlatformPredictor {
  public:
   PlatformPredictor(const Platform& nominal, const Model& model, const Vector& offsets,
                     bool with_slopes)
-      : platform_(tolerant(adjusted(nominal, offsets))), closures_(model.closures) {
+      : platform_(adjusted(nominal, offsets)), closures_(model.closures) {
     if (with_slopes) nudged_ = nudged(nominal, model, offsets);
     for (const Parameter& parameter : model.parameters) legs_.push_back(parameter.part);
   }
 
   Prediction operator()(const Joints& q, const std::optional<Pose>& near) const {
-    Prediction prediction{platform_.fk(q, {.guess = near}).pose, Vector(closures_)};
+    Prediction prediction{pose_at(q, near), Vector(closures_)};
     if (prediction.pose.position.hasNaN()) return prediction;
     for (int leg = 0; leg < closures_; ++leg) {
       prediction.closure[leg] = leg_stretch(platform_.model(), prediction.pose, leg, q[leg]);
@@ -75,6 +66,20 @@ class PlatformPredictor {
   }
 
  private:
+  /// Platform::fk() would refuse redundant legs, which disagree until they are calibrated, and a
+  /// guess that a change of geometry has put just beyond a crank's reach.
+  Pose pose_at(const Joints& q, const std::optional<Pose>& near) const {
+    const PlatformModel& model = platform_.model();
+    const Query query{q.data(), 0, false};
+    Fit fit{};
+    if (near) {
+      model.solvers->settle(model.geometry, model.placement(*near), query, fit);
+    } else if (model.home_status == Status::ok) {
+      model.solvers->follow(model.geometry, model.home, query, Evidence::monotone, fit);
+    }
+    return to_result(fit).pose;
+  }
+
   /// A parameter stretches its own leg, and the platform moves to take that up.
   Matrix slopes(const Pose& pose, const Joints& q) const {
     const Matrix by_stretch = slopes_by_stretch(pose, q);

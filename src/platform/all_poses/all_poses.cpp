@@ -19,7 +19,10 @@ class ModeList {
   void consider(const Pose& start) {
     const Pose local = spheres_.fit(start);
     const bool exact = spheres_.fits_exactly(local);
-    if (!exact && !spheres_.redundant()) return;
+    if (!exact && !spheres_.redundant()) {
+      near_miss_ = near_miss_ || spheres_.fits_nearly(local);
+      return;
+    }
     const Pose pose = spheres_.platform_pose(local);
     if (is_listed(pose)) return;
 
@@ -37,6 +40,7 @@ class ModeList {
   }
 
   bool continuum() const { return continuum_; }
+  bool near_miss() const { return near_miss_; }
 
   std::vector<AssemblyMode> sorted() {
     const Pose home = model_.spec.home.value_or(Pose());
@@ -101,6 +105,7 @@ class ModeList {
   const homotopy::Spheres& spheres_;
   std::vector<AssemblyMode> modes_;
   bool continuum_ = false;
+  bool near_miss_ = false;
 };
 
 /// Paths meet a continuum at complex points, so its real part is sought from many starts.
@@ -137,7 +142,9 @@ AllPoses all_poses(const Platform& platform, const Joints& q) {
 
   AllPoses result{Status::ok, list.sorted()};
   if (result.poses.empty()) result.status = none;
-  if (!roots.complete) result.status = Status::no_convergence;
+  // What is nearly a continuum holds poses that neither the paths nor the search can pin down.
+  if (!roots.complete || (roots.may_hide_continuum && list.near_miss()))
+    result.status = Status::no_convergence;
   if (list.continuum()) result.status = Status::singular;
   return result;
 }

@@ -67,6 +67,8 @@ double Spheres::squared_misfit(const Pose& pose) const {
 
 bool Spheres::fits_exactly(const Pose& pose) const { return squared_misfit(pose) < square(1e-11); }
 
+bool Spheres::fits_nearly(const Pose& pose) const { return squared_misfit(pose) < square(1e-6); }
+
 bool Spheres::fits_within_noise(const Pose& pose) const {
   return std::ranges::all_of(held_, [&](const HeldPoint& leg) {
     return abs((pose * leg.joint - leg.anchor).norm() - sqrt(leg.radius_squared)) < 5 * leg.noise;

@@ -38,6 +38,8 @@ class Spheres {
   Pose fit(Pose pose) const;
   /// Whether the pose lies on every sphere, but for rounding in the readings and the design.
   bool fits_exactly(const Pose& pose) const;
+  /// Whether it does to about six digits.
+  bool fits_nearly(const Pose& pose) const;
   /// Whether it misses no sphere by more than its sensor could.
   bool fits_within_noise(const Pose& pose) const;
   /// Whether a curve of poses runs through this one, which must fit exactly.
