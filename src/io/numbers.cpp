@@ -12,7 +12,7 @@
 namespace strutwork {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view digit_letters = "0123456789";
 
 double plain_number(std::string_view text) {
   double value = 0;
@@ -42,11 +42,11 @@ std::string ascii_number(std::string_view cell) {
 
 /// The mark between the groups of an integer such as 12,345,678, or 0 if it is no such thing.
 char group_mark(std::string_view integer) {
-  const std::size_t lead = integer.find_first_not_of(digits);
+  const std::size_t lead = integer.find_first_not_of(digit_letters);
   if (lead < 1 || lead > 3 || integer[0] == '0' || (integer.size() - lead) % 4 != 0) return 0;
   const char mark = integer[lead];
   for (std::size_t i = lead; i < integer.size(); ++i) {
-    const bool is_digit = digits.find(integer[i]) != std::string_view::npos;
+    const bool is_digit = digit_letters.find(integer[i]) != std::string_view::npos;
     if ((i - lead) % 4 == 0 ? integer[i] != mark : !is_digit) return 0;
   }
   return mark == '.' || mark == ',' || mark == ' ' ? mark : '\0';
