@@ -12,6 +12,8 @@ cd build/fuzz
 for fuzzer in tests/fuzz/*_fuzz; do
   corpus=corpus/$(basename "$fuzzer")
   mkdir -p "$corpus"
-  "$fuzzer" -max_total_time="${1:-30}" -max_len=4096 -timeout=10 -rss_limit_mb=2048 \
-    -verbosity=0 -print_final_stats=1 "$corpus" "$root/examples" "$root/tests/cases"
+  length=4096
+  [[ $fuzzer != */table_fuzz ]] || length=256 # A header and a few rows.
+  "$fuzzer" -max_total_time="${1:-30}" -max_len=$length -timeout=10 -rss_limit_mb=2048 \
+    -verbosity=0 -print_funcs=0 -print_final_stats=1 "$corpus" "$root/examples" "$root/tests/cases"
 done
