@@ -16,7 +16,7 @@ using JointScore = std::function<double(const JointVector&)>;
 /// Random joint values within an arm's ranges, and searches that start from the best of them.
 class JointSamples {
  public:
-  JointSamples(const Arm& arm, std::size_t count) {
+  JointSamples(const Arm& arm, const SearchOptions& options) {
     for (int i = 0; i < arm.joint_count(); ++i) {
       const Range& range = ranges_.emplace_back(arm.joint(i).range);
       const double width = range.upper - range.lower;
@@ -28,13 +28,36 @@ class JointSamples {
       drawn_.push_back(width == infinity ? Range{first, first + 2 * pi} : range);
     }
     Random random(1);
-    samples_.resize(count, JointVector(arm.joint_count()));
+    samples_.resize(scaled_by_effort(4000, options), JointVector(arm.joint_count()));
     for (JointVector& q : samples_) {
       for (int i = 0; i < q.size(); ++i) q[i] = random.uniform(drawn_[i].lower, drawn_[i].upper);
+      tips_.push_back(arm.fk(q).pose.position);
     }
   }
 
   const std::vector<JointVector>& all() const { return samples_; }
+
+  const std::vector<Vector3>& tips() const { return tips_; }
+
+  /// Rows of joint values: from each of several groups, the sample whose tip is nearest `target`.
+  std::vector<double> near(const Vector3& target) const {
+    constexpr std::size_t groups = 16;
+    const auto size = static_cast<std::ptrdiff_t>(tips_.size() / groups);
+    std::vector<double> rows;
+    for (auto first = tips_.begin(); tips_.end() - first >= size; first += size) {
+      auto nearest = first;
+      double least = infinity;
+      for (auto tip = first; tip != first + size; ++tip) {
+        if (const double gap = (*tip - target).squaredNorm(); gap < least) {
+          least = gap;
+          nearest = tip;
+        }
+      }
+      const JointVector& q = samples_[nearest - tips_.begin()];
+      rows.insert(rows.end(), q.begin(), q.end());
+    }
+    return rows;
+  }
 
   /// Climbs from the best sample of each of several groups.
   ArmExtreme maximise(const JointScore& score) const {
@@ -77,6 +100,7 @@ class JointSamples {
 
   std::vector<Range> ranges_, drawn_;
   std::vector<JointVector> samples_;
+  std::vector<Vector3> tips_;
 };
 
 /// The product of the first `rank` singular values of the Jacobian, whose others are always 0. Its
@@ -103,8 +127,8 @@ std::optional<Matrix3> plane_of(const Arm& arm, const JointSamples& samples, con
   Matrix3 axes = Matrix3::Zero();
   for (int k = 0; k < 3; ++k) {
     Vector3 farthest = Vector3::Zero();
-    for (const JointVector& q : samples.all()) {
-      const Vector3 offset = arm.fk(q).pose.position - seed;
+    for (const Vector3& tip : samples.tips()) {
+      const Vector3 offset = tip - seed;
       const Vector3 outside = offset - axes * (axes.transpose() * offset);
       if (outside.norm() > farthest.norm()) farthest = outside;
     }
@@ -114,9 +138,11 @@ std::optional<Matrix3> plane_of(const Arm& arm, const JointSamples& samples, con
   return axes;
 }
 
-/// The tip's positions, unless they form only a curve or a curved surface.
+/// The tip's positions, unless they form only a curve or a curved surface. The set refers to the
+/// arguments.
 std::optional<PositionSet> tip_positions(const Arm& arm, const JointSamples& samples) {
-  PositionSet set{.seed = arm.fk(samples.all().front()).pose.position,
+  PositionSet set{.seed = samples.tips().front(),
+                  .more_seeds = {samples.tips().begin(), samples.tips().begin() + 64},
                   .dimensions = arm.freedoms(position_only),
                   .size = arm.size()};
   if (set.dimensions < 3) {
@@ -125,8 +151,9 @@ std::optional<PositionSet> tip_positions(const Arm& arm, const JointSamples& sam
     set.axes = *plane;
   }
   // The joints' ranges are connected, so any position that they reach counts.
-  set.move = [arm](const Vector3& /*from*/, const Vector3& to) {
-    return arm.ik({to}, {position_only, 1e-6}).ok() ? Move::arrives : Move::outside;
+  set.move = [&arm, &samples](const Vector3& /*from*/, const Vector3& to) {
+    const bool reaches = arm.refine({to}, samples.near(to), {position_only, 1e-6}).ok();
+    return reaches ? Move::arrives : Move::outside;
   };
   return set;
 }
@@ -134,7 +161,7 @@ std::optional<PositionSet> tip_positions(const Arm& arm, const JointSamples& sam
 }  // namespace
 
 ArmWorkspace summarize_workspace(const Arm& arm, const SearchOptions& options) {
-  const JointSamples samples(arm, scaled_by_effort(4000, options));
+  const JointSamples samples(arm, options);
   const auto tip = [&](const JointVector& q) { return arm.fk(q).pose.position; };
   ArmWorkspace summary;
   summary.reach = samples.maximise([&](const JointVector& q) { return tip(q).norm(); });
@@ -162,7 +189,8 @@ ArmWorkspace summarize_workspace(const Arm& arm, const SearchOptions& options) {
 }
 
 Boundary workspace_boundary(const Arm& arm, const SearchOptions& options) {
-  const std::optional<PositionSet> set = tip_positions(arm, JointSamples(arm, 100));
+  const JointSamples samples(arm, options);
+  const std::optional<PositionSet> set = tip_positions(arm, samples);
   return set ? outline_of(*set, scaled_by_effort(3000, options), options.execution) : Boundary();
 }
 

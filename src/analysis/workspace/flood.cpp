@@ -9,6 +9,10 @@ Flood::Flood(const PositionSet& set, double spacing, const Vector3& shift, std::
   if (set.dimensions == 2) steps_.col(2).setZero();
   origin_ = set.seed + steps_ * shift;
   spread(set, set.seed, Node::Zero(), 3);  // The seed may be in a sharp corner, far from any node.
+  for (const Vector3& seed : set.more_seeds) {
+    const Vector3 cells = steps_.transpose() * (seed - origin_) / (spacing * spacing);
+    spread(set, seed, cells.array().round().cast<int>(), 1);
+  }
   while (!frontier_.empty() && end_ == End::complete) {
     const Node node = frontier_.back();
     frontier_.pop_back();

@@ -89,7 +89,12 @@ LatticeSample::LatticeSample(const PositionSet& set, std::size_t nodes, const Ex
   if (spacing_ == 0 || spacing_ == infinity) return;
   std::atomic<bool> unbounded = false;
   for_each_chunk(lattice_count, 1, execution, [&](std::size_t index, std::size_t /*count*/) {
-    const Flood flood = full_flood(set, spacing_, Random(index).in_cube(0.5), nodes);
+    Random random(index);
+    PositionSet turned = set;  // A flat face that lay along the lattice would make counts jump.
+    Quaternion turn = random.rotation();
+    if (set.dimensions == 2) turn.x() = turn.y() = 0;
+    turned.axes *= turn.normalized().toRotationMatrix();
+    const Flood flood = full_flood(turned, spacing_, random.in_cube(0.5), nodes);
     if (flood.end() == Flood::End::unbounded) unbounded = true;
     for (const Node& node : flood.nodes()) lattices_[index].push_back(flood.position(node));
   });

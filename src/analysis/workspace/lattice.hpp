@@ -13,16 +13,17 @@ enum class Move {
 };
 
 struct PositionSet {
-  Vector3 seed;                        ///< A position in the set.
-  int dimensions = 3;                  ///< 2 for a set in the plane of the first two axes.
+  Vector3 seed;                     ///< A position in the set.
+  std::vector<Vector3> more_seeds;  ///< For a set whose parts may meet only in a line or a point.
+  int dimensions = 3;               ///< 2 for a set in the plane of the first two axes.
   Matrix3 axes = Matrix3::Identity();  ///< Orthonormal columns.
   double size = 0;                     ///< A guess at its extent.
   double horizon = infinity;           ///< A set that reaches this far from the seed is unbounded.
   std::function<Move(const Vector3& from, const Vector3& to)> move;
 };
 
-/// Estimates volumes by counting nodes on lattices that are shifted at random. Each count is
-/// unbiased, and their scatter gives the error.
+/// Estimates volumes by counting nodes on lattices that are shifted and turned at random. Each
+/// count is unbiased, and their scatter gives the error.
 class LatticeSample {
  public:
   /// Aims for `nodes` nodes of the set on each lattice.

@@ -57,8 +57,10 @@ bool prove_regular(const WorkspaceModel& model, const Pose& start, const SearchO
     if (fence.is_touched_by(part)) return bounds.is_clear() ? Finding::fails : Finding::unsure;
     return bounds.is_regular() ? Finding::holds : Finding::unsure;
   };
-  return subdivide(model, fence.box, scaled_by_effort(1.5e6, options), options.execution, examine)
-             .finding == Finding::holds;
+  const double budget = model.geometry.anchors_move ? 7e5 : 1.5e6;  // Such cells take longer.
+  const Subdivision result =
+      subdivide(model, fence.box, scaled_by_effort(budget, options), options.execution, examine);
+  return result.finding == Finding::holds;
 }
 
 }  // namespace
