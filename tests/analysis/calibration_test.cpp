@@ -147,6 +147,18 @@ TEST_F(CalibrateHexapod, RefusesMeasurementsOfSomethingElse) {
   EXPECT_THROW(fit(data), Error);
 }
 
+TEST_F(CalibrateHexapod, RefusesAReversedAxisEvenInATinyMotion) {
+  MeasurementPlan data;
+  for (int row = 0; row < 40; ++row) {
+    Pose pose = random_pose(built, random, 0.02);
+    const JointVector q = built.ik(pose).q;
+    data.q.insert(data.q.end(), q.begin(), q.end());
+    pose.orientation.z() *= -1;
+    data.poses.push_back(pose);
+  }
+  EXPECT_THAT([&] { fit(data); }, ThrowsMessage<Error>(HasSubstr("do not fit this robot")));
+}
+
 TEST_F(CalibrateHexapod, SuggestedPosesAreInRangeAndBeatRandomOnes) {
   const auto total_variance = [&](MeasurementPlan plan) {
     for (std::size_t row = 0; row < plan.poses.size(); ++row) {

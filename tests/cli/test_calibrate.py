@@ -95,3 +95,8 @@ def test_half_an_orientation_is_refused(built: Path) -> None:
     table = measure(HEXAPOD, built, 30, "x y z rz")
     assert "--positions-only" in refusal("calibrate", HEXAPOD, stdin=table)
     run("calibrate", HEXAPOD, "--positions-only", stdin=table)
+
+
+def test_a_table_that_cannot_be_read_is_refused_with_the_cause(built: Path) -> None:
+    table = measure(HEXAPOD, built, 30, POSE).replace(",-", ",minus ")
+    assert "minus" in refusal("calibrate", HEXAPOD, stdin=table)

@@ -42,6 +42,21 @@ PoseErrors errors_of(const Problem& problem, const Vector& x, const Rows& rows) 
           angles * std::sqrt(squares.col(angle_group).maxCoeff())};
 }
 
+/// Whether `errors` are large beside the motion that was measured, however small that is.
+bool swamps_motion(const PoseErrors& errors, std::span<const Pose> measured, const Rows& rows,
+                   double size) {
+  const bool angles = !std::isnan(errors.rms_angle);
+  double variance = 0;
+  for (const int row : rows) {
+    const Vector6 gap = difference(measured[row], measured[rows[0]]);
+    variance +=
+        gap.head<3>().squaredNorm() / square(size) + (angles ? gap.tail<3>().squaredNorm() : 0);
+  }
+  variance /= 2.0 * rows.size();
+  return std::hypot(errors.rms_position / size, angles ? errors.rms_angle : 0) >
+         0.2 * std::sqrt(variance);
+}
+
 [[noreturn]] void refuse(const std::string& finding) {
   throw Error(
       "the measurements do not fit this robot: " + finding +
@@ -72,6 +87,9 @@ Vector fit_model(Model model, std::span<const double> q, std::span<const Pose> m
   report.after = errors_of(problem, fit.x, report.held_out);
   if (!(report.after.rms_position < most_error * size) || report.after.rms_angle > most_error) {
     refuse("the best fit misses them by over 2% of its size, or by over a degree");
+  }
+  if (swamps_motion(report.after, measured, report.fitted, size)) {
+    refuse("the best fit misses them by over a fifth of their own spread");
   }
   report.position_noise = fit.noise[position_group] * size;
   if (problem.equations(angle_group) > 0) report.angle_noise = fit.noise[angle_group];
