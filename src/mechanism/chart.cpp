@@ -12,13 +12,6 @@ namespace {
 /// The share by which redundant rates may disagree. Differentiated samples do, a little.
 constexpr double rate_tolerance = 1e-2;
 
-bool can_change(const Linkage& linkage, int row) {
-  for (int j = 0; j < linkage.joints; ++j) {
-    if (linkage.pattern[j * linkage.rows + row]) return true;
-  }
-  return false;
-}
-
 /// The rotation vector of `turn`, leaving out any first turn about the base axis `free_axis`.
 Vec3<double> turn_error(const Quat<double>& turn, int free_axis) {
   if (free_axis >= 0) {
@@ -40,6 +33,7 @@ Chart::Chart(const MechanismModel& model, std::vector<int> freedoms)
       planner_(model.linkage),
       closing_{std::vector<int>(model.linkage.task_row)},
       slots_(model.linkage.rows),
+      can_change_(model.linkage.rows),
       step_(model.linkage.joints),
       targets_(model.linkage.rows),
       right_side_(model.linkage.rows),
@@ -61,6 +55,10 @@ Chart::Chart(const MechanismModel& model, std::vector<int> freedoms)
   for (const int entry : freedoms)
     slots_[task_rows.emplace_back(linkage().task_row + entry)] = entry;
 
+  for (std::size_t at = 0; at < linkage().pattern.size(); ++at) {
+    can_change_[at % linkage().rows] |= linkage().pattern[at];
+  }
+
   edit_q() = model.home;
   place();
   for (Inputs& each : inputs_) {
@@ -69,9 +67,9 @@ Chart::Chart(const MechanismModel& model, std::vector<int> freedoms)
     closing_.rank = planner_.rank(closing_.rows);
     each.set.rank = planner_.rank(rows);
     if (&rows == &task_rows) task_fixes_drives_ = planner_.rank(drive_rows) == 0;
-    each.redundant = each.set.rank < std::count_if(
-                                         rows.begin(), rows.end(),
-                                         [&](int row) { return can_change(linkage(), row); });
+    each.redundant =
+        each.set.rank < std::count_if(
+                            rows.begin(), rows.end(), [&](int row) { return can_change_[row]; });
     each.plan = planner_.blank_plan();
     planner_.plan(work_.jacobian, closing_, each.set, each.plan);
     each.home_plan = each.plan;
@@ -248,7 +246,12 @@ double Chart::fit_spare_rows(double* joints) noexcept {
   }
   double largest = 0;
   for (int i = 0; i < count && count > given; ++i) {
-    largest = std::max(largest, std::abs(miss(rows[i])));
+    // Without redundancy, the plan meets every row but those that cannot change.
+    if (inputs().redundant) {
+      largest = std::max(largest, std::abs(miss(rows[i])));
+    } else if (!can_change_[rows[i]]) {
+      largest = std::max(largest, std::abs(targets_[rows[i]]) * linkage().row_weights[rows[i]]);
+    }
   }
   return largest;
 }

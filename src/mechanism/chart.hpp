@@ -106,8 +106,9 @@ class Chart {
   Planner planner_;
   RowSet closing_;
   std::array<Inputs, 3> inputs_;
-  std::vector<int> slots_;  ///< Of each row.
-  int free_turn_ = -1;      ///< The base axis that the task may turn about, if it has two angles.
+  std::vector<int> slots_;        ///< Of each row.
+  std::vector<char> can_change_;  ///< Of each row.
+  int free_turn_ = -1;  ///< The base axis that the task may turn about, if it has two angles.
   bool task_fixes_drives_ = false;
 
   Given given_ = Given::drives;

@@ -31,12 +31,15 @@ class DriveMap {
   bool factor() {
     for (int k = 0; k < count_; ++k) {
       int best = k;
-      for (int i = k + 1; i < drives_; ++i) {
-        if (std::abs(rows_[order_[i]][k]) > std::abs(rows_[order_[best]][k])) best = i;
+      double largest = 0;
+      for (int i = k; i < drives_; ++i) {
+        const double size = std::abs(rows_[order_[i]][k]);
+        best = size > largest ? i : best;
+        largest = max(size, largest);
       }
+      if (!(largest * max_magnification > 1)) return false;
       std::swap(order_[k], order_[best]);
       double* pivot = rows_[order_[k]];
-      if (!(std::abs(pivot[k]) * max_magnification > 1)) return false;
       pivot[k] = 1 / pivot[k];
       for (int i = k + 1; i < drives_; ++i) {
         double* row = rows_[order_[i]];
