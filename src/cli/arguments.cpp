@@ -83,7 +83,10 @@ void StreamArguments::declare(Options& options) {
 
 int StreamArguments::stream(TableReader& table, const TableJob& job) const {
   refuse_to_overwrite(robot.path, output);
-  const std::string summary = table.stream(job, output);
+  return report_failures(table.stream(job, output));
+}
+
+int report_failures(const std::string& summary) {
   if (summary.empty()) return exit_ok;
   fmt::print(stderr, "strutwork: {}\n", summary);
   return exit_not_all_ok;

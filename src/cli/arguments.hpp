@@ -43,6 +43,9 @@ struct StreamArguments {
   int stream(TableReader& table, const TableJob& job) const;
 };
 
+/// Prints a summary of the rows that are not `ok`, if any, and returns the exit status.
+int report_failures(const std::string& summary);
+
 Option threads_option(int& threads);
 Option passive_option(bool& passive);
 /// Throws Error if --passive is given for a robot that is not a mechanism.

@@ -1,6 +1,4 @@
 // ik and fk on an arm.
-#include <strutwork/arm/tracker.hpp>
-
 #include "cli/kinematics.hpp"
 #include "io/arm_task.hpp"
 
@@ -52,17 +50,7 @@ TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table
   const JointVector guess = arguments.joint_guess(table.layout());
 
   TableJob job{.results = {Quantity::q}};
-  if (table.is_motion()) {
-    job.solve = [tracker = ArmTracker(arm, options, guess)](const InputRows& in,
-                                                            ResultRows& out) mutable {
-      tracker.update(in.poses, out.q, out.outcomes);
-    };
-  } else {
-    job.solve = [=, execution = table.execution()](const InputRows& in, ResultRows& out) {
-      arm.ik(in.poses, out.q, out.outcomes, options, execution,
-             {guess.data(), guess.data() + guess.size()});
-    };
-  }
+  solve_with(job, ik_rows(arm, options, guess, table.is_motion(), table.execution()));
   add_joint_rates(job, table, [=](const Pose&, const Joints& q, auto... rates) {
     return arm.joint_rates(q, rates..., options.task);
   });

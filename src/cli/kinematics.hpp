@@ -5,6 +5,7 @@
 
 #include "cli/arguments.hpp"
 #include "core/parallel.hpp"
+#include "io/ik_rows.hpp"
 
 namespace strutwork::cli {
 
@@ -44,18 +45,21 @@ TableJob ik_job(const Mechanism& mechanism, const IkArguments& arguments, TableR
 TableJob fk_job(const Mechanism& mechanism, const FkArguments& arguments, TableReader& table);
 TableJob all_poses_job(const Robot& robot, const FkArguments& arguments, TableReader& table);
 
+inline void solve_with(TableJob& job, IkRows ik) {
+  job.solve = [ik = std::move(ik)](const InputRows& in, ResultRows& out) {
+    ik(in.poses, out.q, out.outcomes);
+  };
+}
+
 /// Extends a job with step(input, results, row), for each row that it has solved.
 template <class Step>
 void then_each_solved_row(TableJob& job, const Execution& execution, Step step) {
   job.solve = [solve = std::move(job.solve), execution, step](const InputRows& input,
                                                               ResultRows& results) {
     solve(input, results);
-    for_each_chunk(results.count, default_chunk, execution,
-                   [&](std::size_t first, std::size_t count) {
-                     for (std::size_t row = first; row < first + count; ++row) {
-                       if (results.outcomes[row].solved()) step(input, results, row);
-                     }
-                   });
+    for_each_row(results.count, execution, [&](std::size_t row) {
+      if (results.outcomes[row].solved()) step(input, results, row);
+    });
   };
 }
 

@@ -6,20 +6,6 @@
 namespace strutwork::cli {
 namespace {
 
-/// Solves row by row, for the turns of the cranks nearest the guess or the last solved row.
-auto ik_near(const Platform& platform, JointVector near, bool is_motion) {
-  return [platform, near, is_motion](const InputRows& in, ResultRows& out) mutable {
-    for (std::size_t row = 0; row < out.count; ++row) {
-      const JointResult result =
-          near.size() > 0 ? platform.ik(in.poses[row], near) : platform.ik(in.poses[row]);
-      out.outcomes[row] = result;
-      if (!result.solved()) continue;
-      out.row(out.q, row) = result.q;
-      if (is_motion) near = result.q;
-    }
-  };
-}
-
 FkOptions fk_options(const Platform& platform, const FkArguments& arguments,
                      const TableLayout& layout) {
   FkOptions options{arguments.method == "matrix" ? FkMethod::matrix : FkMethod::newton};
@@ -74,14 +60,7 @@ TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableRea
   const JointVector guess = arguments.joint_guess(table.layout());
 
   TableJob job{.results = {Quantity::q}, .residuals = false};
-  const bool has_turns = std::ranges::any_of(table.layout().joints, &TableJoint::rotary);
-  if (has_turns && (table.is_motion() || guess.size() > 0)) {
-    job.solve = ik_near(platform, guess, table.is_motion());
-  } else {
-    job.solve = [platform, execution = table.execution()](const InputRows& in, ResultRows& out) {
-      platform.ik(in.poses, out.q, out.outcomes, execution);
-    };
-  }
+  solve_with(job, ik_rows(platform, guess, table.is_motion(), table.execution()));
   add_joint_rates(job, table, [platform](const Pose& pose, const Joints&, auto... rates) {
     return platform.joint_rates(pose, rates...);
   });

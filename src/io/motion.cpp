@@ -29,9 +29,9 @@ WrenchReader::WrenchReader(TableReader& table) {
 
 std::vector<Vector6> WrenchReader::read(const InputRows& input) const {
   std::vector<Vector6> wrenches(input.count, Vector6::Zero());
-  const double* value = input.extra.data();
-  for (Vector6& wrench : wrenches) {
-    for (const int entry : entries_) wrench[entry] = *value++;
+  for (std::size_t row = 0; row < input.count; ++row) {
+    const double* value = input.row(input.extra, row).data();
+    for (const int entry : entries_) wrenches[row][entry] = *value++;
   }
   return wrenches;
 }

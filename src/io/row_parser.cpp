@@ -20,6 +20,13 @@ std::size_t count_present(const Header& header, const Columns& columns) {
   return std::ranges::count_if(columns, [&](const Column& column) { return header.has(column); });
 }
 
+Status written_status(std::string_view word) {
+  for (auto index = static_cast<int>(Status::bad_input); index > 0; --index) {
+    if (word == to_string(static_cast<Status>(index))) return static_cast<Status>(index);
+  }
+  return Status::ok;
+}
+
 }  // namespace
 
 struct RowParser::Row {
@@ -87,6 +94,11 @@ void RowParser::select_extra(const Columns& columns, const Units& units) {
   std::ranges::copy(locate(columns, units), std::back_inserter(extra_));
 }
 
+void RowParser::select_statuses() {
+  const Column status{"status"};
+  if (header_.has(status)) status_position_ = header_.position(status, {status});
+}
+
 void RowParser::note_fault(Row& row, std::size_t position) const {
   const std::string name = in_quotes(header_.headings[position].text);
   const std::string cell = in_quotes(row.cells[position]);
@@ -150,6 +162,7 @@ void RowParser::parse(const Records& records, InputRows& rows, std::size_t at,
   rows.extra.resize(rows.count * extra_.size());
   rows.lines.resize(rows.count);
   rows.faults.resize(rows.count);
+  if (status_position_) rows.statuses.resize(rows.count);
 
   const std::size_t width = header_.headings.size();
   for_each_chunk(
@@ -162,6 +175,10 @@ void RowParser::parse(const Records& records, InputRows& rows, std::size_t at,
                            !std::ranges::all_of(row.cells.subspan(width), &std::string_view::empty);
           if (row.unreadable) {
             row.fault = fmt::format("the row has {} cells, not {}", row.cells.size(), width);
+          }
+          if (status_position_) {
+            rows.statuses[at + i] =
+                written_status(row.unreadable ? "" : trimmed(row.cells[*status_position_]));
           }
           parse_row(row, rows, at + i);
         }

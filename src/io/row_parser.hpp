@@ -18,6 +18,7 @@ class RowParser {
 
   void select(Quantity quantity, const TableLayout& layout);
   void select_extra(const Columns& columns, const Units& units);
+  void select_statuses();
 
   /// Puts the records into `rows` from row `at` on, and makes them its last.
   void parse(const Records& records, InputRows& rows, std::size_t at,
@@ -46,6 +47,7 @@ class RowParser {
   Header header_;
   std::vector<Selection> selections_;
   std::vector<Source> extra_;
+  std::optional<std::size_t> status_position_;
   std::optional<Selection> angles_;  ///< Of a table that has a quaternion too, and must agree.
 };
 

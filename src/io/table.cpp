@@ -108,6 +108,8 @@ bool TableReader::has(Quantity quantity) const { return state_->parser.has(quant
 bool TableReader::has(const Column& column) const { return state_->parser.header().has(column); }
 void TableReader::select(Quantity quantity) { state_->parser.select(quantity, layout()); }
 
+void TableReader::select_statuses() { state_->parser.select_statuses(); }
+
 void TableReader::select_extra(const Columns& columns) {
   state_->parser.select_extra(columns, layout().units);
 }

@@ -8,6 +8,9 @@
 
 namespace strutwork {
 
+/// A robot's actuators, under their columns' names.
+std::vector<Drive> drives_of(const Robot& robot, const TableLayout& layout);
+
 /// Sizes a robot's drives for a table that `strutwork dynamics` could take, with a column `t`.
 Sizing size_drives(const RobotFile& file, TableReader& table);
 /// The same for a sampled motion of the platform or tool.

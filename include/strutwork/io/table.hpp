@@ -37,6 +37,7 @@ struct InputRows : TableRows {
   /// Why each row has a NaN, or nothing. An empty cell is NaN by itself; a row with an unreadable
   /// cell is NaN throughout.
   std::vector<std::string> faults;
+  std::vector<Status> statuses;  ///< See TableReader::select_statuses().
 };
 
 struct ResultRows : TableRows {
@@ -97,6 +98,8 @@ class TableReader {
   /// Asks for columns, which must all be there. The others, and `t`, are carried to the output.
   void select(Quantity quantity);
   void select_extra(const Columns& columns);
+  /// Asks for the column `status`, if there is one. A word that is no Status is read as `ok`.
+  void select_statuses();
 
   /// The selected columns of the whole table.
   InputRows read_all();

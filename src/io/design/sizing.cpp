@@ -17,17 +17,6 @@ Drive drive_of(const Model& robot, int index) {
   return {.range = joint.range, .speed = joint.speed, .force = joint.force};
 }
 
-std::vector<Drive> drives_of(const Robot& robot, const TableLayout& layout) {
-  const Columns columns = layout.columns(Quantity::q);
-  std::vector<Drive> drives;
-  for (int i = 0; i < std::ssize(columns); ++i) {
-    drives.push_back(std::visit([&](const auto& model) { return drive_of(model, i); }, robot));
-    drives.back().name = columns[i].name;
-    drives.back().rotary = layout.joints[i].rotary;
-  }
-  return drives;
-}
-
 struct SolvedMotion {
   std::vector<Outcome> outcomes;
   std::vector<double> tau, q, qd, qdd;
@@ -69,6 +58,17 @@ Sizing size_for_rows(const Robot& robot, const TableLayout& layout, const Motion
 }
 
 }  // namespace
+
+std::vector<Drive> drives_of(const Robot& robot, const TableLayout& layout) {
+  const Columns columns = layout.columns(Quantity::q);
+  std::vector<Drive> drives;
+  for (int i = 0; i < std::ssize(columns); ++i) {
+    drives.push_back(std::visit([&](const auto& model) { return drive_of(model, i); }, robot));
+    drives.back().name = columns[i].name;
+    drives.back().rotary = layout.joints[i].rotary;
+  }
+  return drives;
+}
 
 Sizing size_drives(const RobotFile& file, TableReader& table) {
   if (!table.has(Quantity::time)) throw Error("a motion needs a column t, the time in seconds");

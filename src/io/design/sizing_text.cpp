@@ -41,7 +41,9 @@ std::string margin_table(const Sizing& sizing, const Units& units) {
   return fmt::format(form, "actuator", "limit", "bound", "worst", "margin", "at t", "") + rows;
 }
 
-std::string verdict(const Sizing& sizing) {
+}  // namespace
+
+std::string verdict_text(const Sizing& sizing) {
   if (sizing.unsolved > 0) {
     return fmt::format(
         "{} of {} samples have no solution and are left out; the first is {}, at t = {:.6g} s.\n",
@@ -51,12 +53,10 @@ std::string verdict(const Sizing& sizing) {
                      : "The motion exceeds a limit.\n";
 }
 
-}  // namespace
-
 std::string to_text(const Sizing& sizing, const TableLayout& layout) {
-  if (sizing.unsolved == sizing.samples) return verdict(sizing);
+  if (sizing.unsolved == sizing.samples) return verdict_text(sizing);
   return fmt::format("{}\n{}\n{}", demand_table(sizing, layout.units),
-                     margin_table(sizing, layout.units), verdict(sizing));
+                     margin_table(sizing, layout.units), verdict_text(sizing));
 }
 
 }  // namespace strutwork

@@ -57,4 +57,10 @@ inline std::string spaced(std::string_view name) {
   return words;
 }
 
+/// The axis, then the distance each way and what ends it.
+std::vector<std::string> travel_cells(const AxisTravel& both, int axis, const TableLayout& layout);
+std::string volume_text(const Volume& volume, const Units& units, const std::string& condition);
+/// A line on whether the motion keeps to the limits.
+std::string verdict_text(const Sizing& sizing);
+
 }  // namespace strutwork

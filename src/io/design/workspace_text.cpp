@@ -16,26 +16,10 @@ std::string travel_table(const WorkspaceSummary& summary, const TableLayout& lay
   constexpr std::string_view form = "{:<5} {:>14}  {:<28} {:>14}  {}\n";
   std::string text = fmt::format(form, "axis", "negative", "stopped by", "positive", "stopped by");
   for (const int axis : layout.freedoms) {
-    const auto distance = [&](const Travel& travel, double sign) {
-      if (travel.distance == infinity) return std::string("unlimited");
-      return quantity_text(sign * travel.distance, axis_dimension(axis), layout.units);
-    };
-    const auto cause = [&](const Travel& travel) {
-      return travel.status == Status::ok ? obstacle_text(travel.obstacle, layout)
-                                         : "at least; the search gave up";
-    };
-    const auto& [negative, positive] = summary.travel[axis];
-    text += fmt::format(form, axis_name(axis), distance(negative, -1), cause(negative),
-                        distance(positive, 1), cause(positive));
+    const auto cells = travel_cells(summary.travel[axis], axis, layout);
+    text += fmt::format(form, cells[0], cells[1], cells[2], cells[3], cells[4]);
   }
   return text;
-}
-
-std::string volume_text(const Volume& volume, const Units& units, const std::string& condition) {
-  if (volume.value == infinity) return "unbounded; give the legs a range";
-  const double scale = volume_scale(volume, units);
-  return fmt::format("{:.4g} ± {:.2g} {}{} {}", volume.value / scale, volume.error / scale,
-                     units.name(Dimension::length), volume.dimensions == 2 ? "²" : "³", condition);
 }
 
 std::string orientations_text(const PoseBox& box, const TableLayout& layout) {
@@ -96,6 +80,26 @@ std::string joints_text(const JointVector& q, const TableLayout& layout) {
 }
 
 }  // namespace
+
+std::vector<std::string> travel_cells(const AxisTravel& both, int axis, const TableLayout& layout) {
+  const auto distance = [&](const Travel& travel, double sign) {
+    if (travel.distance == infinity) return std::string("unlimited");
+    return quantity_text(sign * travel.distance, axis_dimension(axis), layout.units);
+  };
+  const auto cause = [&](const Travel& travel) {
+    return travel.status == Status::ok ? obstacle_text(travel.obstacle, layout)
+                                       : "at least; the search gave up";
+  };
+  return {axis_name(axis), distance(both.negative, -1), cause(both.negative),
+          distance(both.positive, 1), cause(both.positive)};
+}
+
+std::string volume_text(const Volume& volume, const Units& units, const std::string& condition) {
+  if (volume.value == infinity) return "unbounded; give the legs a range";
+  const double scale = volume_scale(volume, units);
+  return fmt::format("{:.4g} ± {:.2g} {}{} {}", volume.value / scale, volume.error / scale,
+                     units.name(Dimension::length), volume.dimensions == 2 ? "²" : "³", condition);
+}
 
 std::string obstacle_text(const Obstacle& obstacle, const TableLayout& layout) {
   if (!obstacle) return "nothing";
