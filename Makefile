@@ -14,7 +14,8 @@ demo: all
 	build/strutwork check examples/robots/tran-vu.toml
 	build/strutwork fk examples/robots/tran-vu.toml examples/tables/tran-vu-log.csv -o build/poses.csv
 	@head -n 4 build/poses.csv
-	@echo "The poses of the whole log are in build/poses.csv."
+	build/strutwork report examples/robots/tran-vu.toml build/poses.csv -o build/report.html
+	@echo "The poses of the whole log are in build/poses.csv. To see them move, open build/report.html"
 
 test: .venv/installed
 	cmake --preset release --log-level=WARNING -DSTRUTWORK_TESTS=ON -DSTRUTWORK_BENCH=OFF

@@ -4,8 +4,9 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build libeigen3-dev libxsimd-dev libfmt-dev libcli11-dev libcsv-dev
-           libtomlplusplus-dev liburdfdom-dev libtinyxml2-dev libyaml-cpp-dev nlohmann-json3-dev"
-  [test]="libgtest-dev libgmock-dev python3-dev python3-venv"
+           libtomlplusplus-dev liburdfdom-dev libtinyxml2-dev libyaml-cpp-dev nlohmann-json3-dev
+           npm"
+  [test]="libgtest-dev libgmock-dev python3-dev python3-venv chromium"
   [lint]="clang clang-format clang-tidy libclang-rt-dev"
   [bench]="libbenchmark-dev liborocos-kdl-dev phcpack"
 )
@@ -18,6 +19,8 @@ fi
 missing=()
 for group in "$@"; do
   for package in ${groups[$group]}; do
+    # These often come from elsewhere than apt.
+    if [[ $package =~ ^(npm|chromium)$ ]] && command -v "$package" >/dev/null; then continue; fi
     state=$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null || true)
     [[ $state == installed* ]] || missing+=("$package")
   done

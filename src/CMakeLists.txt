@@ -40,5 +40,6 @@ endforeach()
 
 if(STRUTWORK_PROGRAM)
   add_subdirectory(io)
+  add_subdirectory(report)
   add_subdirectory(cli)
 endif()

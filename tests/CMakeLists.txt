@@ -26,6 +26,7 @@ endforeach()
 
 if(STRUTWORK_PROGRAM)
   strutwork_tests(io strutwork::io)
+  strutwork_tests(report strutwork::report)
 
   find_program(STRUTWORK_TEST_PYTHON python3 HINTS ${PROJECT_SOURCE_DIR}/.venv/bin REQUIRED)
 
