@@ -52,12 +52,16 @@ def seconds_to_solve(log: Path, options: str) -> float:
     return seconds(lambda: run("fk", ROBOT, log, "-o", output, *options.split()), repeats=1)
 
 
+def verdict(ours: float, peer: float) -> str:
+    return f"{1e9 * peer / ROWS:.0f} ns, {peer / ours:.2f}×, {'met' if ours < peer else 'MISSED'}"
+
+
 def compare(log: Path, label: str) -> None:
     with_csv = seconds(lambda: parse_with_csv(log))
     with_numpy = seconds(lambda: np.loadtxt(log, delimiter=",", skiprows=1))
     for options in ["--track", "--independent", "--track --threads 1"]:
         ours = min(seconds_to_solve(log, options) for _ in range(5))
-        peers = (f"{1e9 * peer / ROWS:.0f} ns, {peer / ours:.2f}×" for peer in (with_csv, with_numpy))
+        peers = (verdict(ours, peer) for peer in (with_csv, with_numpy))
         print(f"| {label}, `{options}` | {1e9 * ours / ROWS:.0f} ns | {' | '.join(peers)} |")
 
 
@@ -74,7 +78,9 @@ def peak_megabytes(log: Path, copies: int) -> float:
 
 
 def main() -> None:
-    print("\n### The program, a row: reading, solving and writing, against parsing alone\n")
+    print(
+        "\n### The program, a row: reading, solving and writing, against parsing alone (target: 1×)\n"
+    )
     print("| `fk` on a log | strutwork | `csv` and `float` | `numpy.loadtxt` |")
     print("| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:

@@ -103,7 +103,9 @@ def test_examples_are_bundled_and_pass_check(name):
 
 
 def test_check_shows_the_joints_at_home():
-    length = np.linalg.norm([965.9258262891 - 388.9087296526, 388.9087296526 - 258.8190451025, 1378.5])
+    length = np.linalg.norm(
+        [965.9258262891 - 388.9087296526, 388.9087296526 - 258.8190451025, 1378.5]
+    )
     assert run("check", TRAN_VU).stdout.count(f"{length:.7g} mm") == 6
 
 

@@ -82,7 +82,10 @@ def test_units_in_the_header_are_converted(header):
         (HEADER.strip() + ",vx\n", 'there is no column "vy"'),
         (semicolons(HEADER) + "0;0;1.400;0;0;0\n", ':2: the mark in "1.400"'),
         (HEADER + '0,0,"1,400",0,0,0\n', "--decimal"),
-        ("x,y,z,rx,ry,rz,qw,qx,qy,qz\n0,0,1400,5,0,0,1,0,0,0\n", ":2: the angles and the quaternion"),
+        (
+            "x,y,z,rx,ry,rz,qw,qx,qy,qz\n0,0,1400,5,0,0,1,0,0,0\n",
+            ":2: the angles and the quaternion",
+        ),
         (b"PK\x03\x04rest of a workbook", "save it as CSV"),
         pytest.param(HEADER + "1" * (1 << 21), ":2: this line is over the limit", id="long line"),
         pytest.param("a," * 5000, "over 4096 columns", id="many columns"),
