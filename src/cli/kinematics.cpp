@@ -1,11 +1,8 @@
 // The commands check, ik and fk.
 #include "cli/kinematics.hpp"
 
-#include <fmt/core.h>
-
 #include <strutwork/io/files.hpp>
-
-#include "io/heading.hpp"
+#include <strutwork/io/summary.hpp>
 
 namespace strutwork::cli {
 namespace {
@@ -15,9 +12,7 @@ class CheckCommand : public Command {
   void declare(Options& options) override { robot_.declare(options); }
 
   int run() override {
-    const RobotFile file = robot_.load();
-    const auto summarise = [&](const auto& robot) { return summary(robot, table_layout(file)); };
-    write_file("-", std::visit(summarise, file.robot));
+    write_file("-", summary(robot_.load()));
     return exit_ok;
   }
 
@@ -81,19 +76,6 @@ JointVector IkArguments::joint_guess(const TableLayout& layout) const {
   const std::vector<double> values = parse_option(
       "--guess", [&] { return parse_values(guess, layout.columns(Quantity::q), layout.units); });
   return JointVector::Map(values.data(), std::ssize(values));
-}
-
-std::string layout_summary(const TableLayout& layout) {
-  return fmt::format("units         {}, {}; Euler order {}\npose columns  {}\n",
-                     layout.units.name(Dimension::length), layout.units.name(Dimension::angle),
-                     layout.euler.name(), column_names(layout.columns(Quantity::pose)));
-}
-
-std::string range_text(const Range& range, Dimension dimension, const Units& units) {
-  if (range.lower == -infinity && range.upper == infinity) return "any";
-  const double scale = units.scale(dimension);
-  return fmt::format("{:.7g} to {:.7g} {}", range.lower / scale, range.upper / scale,
-                     units.name(dimension));
 }
 
 bool select_rates(TableReader& table, std::array<Quantity, 2> read, TableJob& job,

@@ -27,15 +27,6 @@ struct FkArguments : StreamArguments {
   bool passive = false;
 };
 
-/// What `check` prints.
-std::string summary(const Platform& platform, const TableLayout& layout);
-std::string summary(const Arm& arm, const TableLayout& layout);
-std::string summary(const Mechanism& mechanism, const TableLayout& layout);
-/// Its lines about the units and the pose columns.
-std::string layout_summary(const TableLayout& layout);
-/// Such as "-90 to 90 deg", or "any".
-std::string range_text(const Range& range, Dimension dimension, const Units& units);
-
 /// Each selects the columns that it reads, and returns the work on them.
 TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableReader& table);
 TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableReader& table);
@@ -67,13 +58,6 @@ void then_each_solved_row(TableJob& job, const Execution& execution, Step step) 
 /// an acceleration, and the second needs the first.
 bool select_rates(TableReader& table, std::array<Quantity, 2> read, TableJob& job,
                   std::array<Quantity, 2> written);
-
-/// A row whose rates fail has failed.
-inline void merge_status(Outcome& outcome, Status of_rates) {
-  if (of_rates == Status::ok || (of_rates == Status::out_of_range && !outcome.ok())) return;
-  outcome.status = of_rates;
-  outcome.suspect = -1;
-}
 
 /// Adds joint rates to an ik job, if the table has velocities. They are the JointRates from
 /// rates(pose, q, velocity, acceleration).

@@ -35,4 +35,11 @@ struct Outcome {
   }
 };
 
+/// Adds the status of its rates to an outcome: a sample whose rates fail has failed.
+inline void merge_status(Outcome& outcome, Status of_rates) noexcept {
+  if (of_rates == Status::ok || (of_rates == Status::out_of_range && !outcome.ok())) return;
+  outcome.status = of_rates;
+  outcome.suspect = -1;
+}
+
 }  // namespace strutwork

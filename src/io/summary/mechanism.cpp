@@ -1,11 +1,11 @@
 // What check prints for a mechanism.
 #include <fmt/core.h>
 
-#include "cli/kinematics.hpp"
+#include "io/summary/kinds.hpp"
 #include "io/text.hpp"
 #include "io/tree_keys.hpp"
 
-namespace strutwork::cli {
+namespace strutwork {
 namespace {
 
 std::string actuation(const Mobility& mobility) {
@@ -70,4 +70,4 @@ std::string summary(const Mechanism& mechanism, const TableLayout& layout) {
   return text + '\n' + moving_joint_table(mechanism, layout.units);
 }
 
-}  // namespace strutwork::cli
+}  // namespace strutwork

@@ -1,9 +1,9 @@
 // What check prints for a platform.
 #include <fmt/core.h>
 
-#include "cli/kinematics.hpp"
+#include "io/summary/kinds.hpp"
 
-namespace strutwork::cli {
+namespace strutwork {
 namespace {
 
 std::string leg_table(const Platform& platform, const TableLayout& layout) {
@@ -54,4 +54,4 @@ std::string summary(const Platform& platform, const TableLayout& layout) {
   return text + '\n' + leg_table(platform, layout);
 }
 
-}  // namespace strutwork::cli
+}  // namespace strutwork

@@ -1,9 +1,9 @@
 // What check prints for an arm.
 #include <fmt/core.h>
 
-#include "cli/kinematics.hpp"
+#include "io/summary/kinds.hpp"
 
-namespace strutwork::cli {
+namespace strutwork {
 namespace {
 
 std::string joint_table(const Arm& arm, const TableLayout& layout) {
@@ -49,4 +49,4 @@ std::string summary(const Arm& arm, const TableLayout& layout) {
   return text + '\n' + joint_table(arm, layout);
 }
 
-}  // namespace strutwork::cli
+}  // namespace strutwork
