@@ -4,7 +4,7 @@
 #include <strutwork/analysis/arm_workspace.hpp>
 #include <strutwork/analysis/sizing.hpp>
 #include <strutwork/analysis/workspace.hpp>
-#include <strutwork/io/table.hpp>
+#include <strutwork/io/motion.hpp>
 
 namespace strutwork {
 
@@ -15,6 +15,9 @@ std::vector<Drive> drives_of(const Robot& robot, const TableLayout& layout);
 Sizing size_drives(const RobotFile& file, TableReader& table);
 /// The same for a sampled motion of the platform or tool.
 Sizing size_drives(const RobotFile& file, const SampledMotion& motion,
+                   const Execution& execution = {});
+/// The same for rows with every rate and wrench, as a MotionReader gives them.
+Sizing size_drives(const RobotFile& file, const MotionRows& motion,
                    const Execution& execution = {});
 
 /// Such as "leg 3 at its upper stroke".

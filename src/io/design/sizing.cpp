@@ -86,7 +86,12 @@ Sizing size_drives(const RobotFile& file, const SampledMotion& motion, const Exe
   rows.velocity = motion.velocities;
   rows.acceleration = motion.accelerations;
   rows.wrenches.assign(rows.count, Vector6::Zero());
-  return size_for_rows(file.robot, table_layout(file), rows, motion.t, execution);
+  rows.t = motion.t;
+  return size_drives(file, rows, execution);
+}
+
+Sizing size_drives(const RobotFile& file, const MotionRows& motion, const Execution& execution) {
+  return size_for_rows(file.robot, table_layout(file), motion, motion.t, execution);
 }
 
 }  // namespace strutwork
