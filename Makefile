@@ -3,11 +3,15 @@ JOBS ?= $(shell nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CTEST_PARALLEL_LEVEL := $(JOBS)
 
+.PHONY: python wheel install deb test-packages test-arm64 test-no-avx
 .PHONY: all demo test lint sanitize fuzz bench clean
+
+CONFIGURE := cmake --preset release --log-level=WARNING
+PREFIX ?= /usr/local
 
 all:
 	@scripts/setup.sh build
-	cmake --preset release --log-level=WARNING
+	$(CONFIGURE)
 	cmake --build --preset release --target strutwork
 
 demo: all
@@ -17,13 +21,49 @@ demo: all
 	build/strutwork report examples/robots/tran-vu.toml build/poses.csv -o build/report.html
 	@echo "The poses of the whole log are in build/poses.csv. To see them move, open build/report.html"
 
+python: .venv/installed
+	$(CONFIGURE) -DSTRUTWORK_PYTHON=ON
+	cmake --build --preset release --target strutwork strutwork_python
+
+install: all
+	cmake --build --preset release --target strutwork_c
+	cmake --install build --prefix $(PREFIX)
+
+deb: all
+	@scripts/setup.sh package
+	cmake --build --preset release --target strutwork_c
+	cpack --config build/CPackConfig.cmake
+
+wheel: .venv/installed
+	scripts/wheel.sh
+
 test: .venv/installed
-	cmake --preset release --log-level=WARNING -DSTRUTWORK_TESTS=ON -DSTRUTWORK_BENCH=OFF
+	@scripts/setup.sh package
+	$(CONFIGURE) -DSTRUTWORK_PYTHON=ON -DSTRUTWORK_TESTS=ON -DSTRUTWORK_BENCH=OFF
 	cmake --build --preset release
 	ctest --preset release
 
-lint: .venv/installed
+test-packages: wheel
+	@scripts/setup.sh package
+	.venv/bin/python -m pytest -p no:cacheprovider tests/install/from_source.py
+
+test-arm64:
+	@scripts/setup.sh build emulate arm64
+	cmake --preset arm64 --log-level=WARNING
+	cmake --build --preset arm64
+	ctest --preset arm64
+
+test-no-avx: .venv/installed
+	@scripts/setup.sh emulate
+	$(CONFIGURE) -DSTRUTWORK_TESTS=ON -DSTRUTWORK_BENCH=OFF
+	cmake --build --preset release
+	scripts/no-avx.sh
+
+lint: python
 	@scripts/setup.sh lint bench
+	.venv/bin/ruff format --check --quiet
+	.venv/bin/ruff check --quiet
+	.venv/bin/mypy build/python/strutwork
 	scripts/lint.sh
 
 sanitize: .venv/installed
@@ -38,7 +78,7 @@ fuzz: .venv/installed
 
 bench: .venv/installed
 	@scripts/setup.sh bench
-	cmake --preset release --log-level=WARNING -DSTRUTWORK_TESTS=OFF -DSTRUTWORK_BENCH=ON
+	$(CONFIGURE) -DSTRUTWORK_PYTHON=ON -DSTRUTWORK_TESTS=OFF -DSTRUTWORK_BENCH=ON
 	cmake --build --preset release
 	@for program in build/bench/*_bench; do $$program || exit; done
 	@for script in bench/*.py; do .venv/bin/python $$script || exit; done

@@ -14,5 +14,5 @@ cp -r src/report/page build/lint/page
 # Unity files let clang-tidy parse Eigen once a directory. Kernels are the same source for each
 # instruction set, so one set is enough.
 cmake --preset sanitize -B build/lint -DSTRUTWORK_SANITIZE= -DSTRUTWORK_ONE_ISA=ON \
-  -DSTRUTWORK_BENCH=ON >/dev/null
+  -DSTRUTWORK_BENCH=ON -DSTRUTWORK_PYTHON=ON >/dev/null
 run-clang-tidy -quiet -p build/lint "$@"

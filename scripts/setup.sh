@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the missing Debian or Ubuntu packages of each named group, and says which first.
+# With --list as the first argument, it only prints their names.
 set -euo pipefail
 
 declare -A groups=(
@@ -8,12 +9,21 @@ declare -A groups=(
            npm"
   [test]="libgtest-dev libgmock-dev python3-dev python3-venv chromium"
   [lint]="clang clang-format clang-tidy libclang-rt-dev"
+  [package]="dpkg-dev file pkg-config"
+  [emulate]="qemu-user"
+  [arm64]="g++-aarch64-linux-gnu googletest"
   [bench]="libbenchmark-dev liborocos-kdl-dev phcpack"
 )
 
 if ! command -v dpkg-query >/dev/null; then
   echo "This is not Debian or Ubuntu, so nothing is installed. See docs/building.md." >&2
   exit 0
+fi
+
+list_only=false
+if [[ ${1-} == --list ]]; then
+  list_only=true
+  shift
 fi
 
 missing=()
@@ -26,6 +36,10 @@ for group in "$@"; do
   done
 done
 ((${#missing[@]})) || exit 0
+if $list_only; then
+  echo "${missing[*]}"
+  exit 0
+fi
 
 echo "Installing with apt-get: ${missing[*]}"
 as_root=()

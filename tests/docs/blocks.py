@@ -1,4 +1,4 @@
-"""The fenced code blocks of the manual. As a script, writes the C++ ones as one program."""
+"""The fenced code blocks of the manual. As a script, writes the C or C++ ones as a program."""
 
 import re
 import sys
@@ -29,19 +29,22 @@ def blocks_of(page: Path) -> list[Block]:
     ]
 
 
-def cpp_program() -> str:
+def program(language: str) -> str:
+    """A program in "c" or "cpp" that runs the block whose name is its argument."""
     include = re.compile(r"^#include .*$", re.MULTILINE)
-    blocks = [block for page in PAGES for block in blocks_of(page) if block.language == "cpp"]
-    lines = ["#include <string_view>"]
+    blocks = [block for page in PAGES for block in blocks_of(page) if block.language == language]
+    lines = ["#include <string.h>"]
     lines += sorted({line for block in blocks for line in include.findall(block.code)})
-    lines += ["using namespace strutwork;"]
+    lines += ["using namespace strutwork;"] if language == "cpp" else []
     for index, block in enumerate(blocks):
-        lines += [f"void block{index}() {{", f'#line {block.line} "{block.page}"']
+        lines += [f"void block{index}(void) {{", f'#line {block.line} "{block.page}"']
         lines += [include.sub("", block.code), "}"]
-    lines += ["int main(int, char** argv) {", "const std::string_view name = argv[1];"]
-    lines += [f'if (name == "{b.name}") return block{i}(), 0;' for i, b in enumerate(blocks)]
+    lines += ["int main(int argc, char** argv) {", "if (argc < 2) return 1;"]
+    for index, block in enumerate(blocks):
+        lines += [f'if (strcmp(argv[1], "{block.name}") == 0) return block{index}(), 0;']
     return "\n".join([*lines, "return 1;", "}", ""])
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(cpp_program(), encoding="utf-8")
+    path = Path(sys.argv[1])
+    path.write_text(program(path.suffix[1:]), encoding="utf-8")

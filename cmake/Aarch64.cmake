@@ -1,0 +1,9 @@
+# Cross-compiles for 64-bit Arm Linux with Debian's tools, and runs the tests under qemu-user.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
+
+# xsimd is only headers, but Debian keeps its CMake package under the host's architecture.
+file(GLOB xsimd_ROOT /usr/lib/*/cmake/xsimd)
