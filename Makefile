@@ -78,6 +78,7 @@ fuzz: .venv/installed
 
 bench: .venv/installed
 	@scripts/setup.sh bench
+	@scripts/fetch-genhexkins.sh build/peers
 	$(CONFIGURE) -DSTRUTWORK_PYTHON=ON -DSTRUTWORK_TESTS=OFF -DSTRUTWORK_BENCH=ON
 	cmake --build --preset release
 	@for program in build/bench/*_bench; do $$program || exit; done

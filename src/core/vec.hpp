@@ -88,9 +88,13 @@ template <class T>
 STRUTWORK_INLINE Quat<T> operator*(const Quat<T>& a, const Quat<T>& b) {
   return {a.v * b.w + b.v * a.w + cross(a.v, b.v), a.w * b.w - dot(a.v, b.v)};
 }
+template <class A, class B>
+STRUTWORK_INLINE auto dot(const Quat<A>& a, const Quat<B>& b) {
+  return a.w * b.w + dot(a.v, b.v);
+}
 template <class T>
 STRUTWORK_INLINE T squared_norm(const Quat<T>& q) {
-  return q.w * q.w + dot(q.v, q.v);
+  return dot(q, q);
 }
 template <class T>
 STRUTWORK_INLINE Quat<T> normalized(const Quat<T>& q) {

@@ -1,4 +1,4 @@
-#include "platform/fk/connected.hpp"
+#include "platform/fk/continuation.hpp"
 
 namespace strutwork {
 namespace STRUTWORK_ISA {

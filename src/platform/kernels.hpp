@@ -12,7 +12,7 @@ namespace strutwork {
 
 /// A pose is singular below this Platform::conditioning(): rounding alone then moves it by 1e-9 of
 /// the robot's size.
-inline constexpr double singular_conditioning = 1e-6;
+inline constexpr double singular_conditioning = 1e-5;
 
 /// A converged residual, as a share of the lengths that went into it.
 inline constexpr double rounding_errors = 4e-15;
@@ -99,6 +99,14 @@ STRUTWORK_INLINE T turn_reached(const LegGeometry& leg, double from, const T& q)
   if (leg.kind != LegKind::crank) return q;
   const bool stopped = leg.range.upper - leg.range.lower < 2 * pi;
   return nearest_turn(q, T(stopped ? (leg.range.lower + leg.range.upper) / 2 : from));
+}
+
+/// What a leg's sensor reads with the platform `at` a placement. If the leg cannot reach, `near`.
+STRUTWORK_INLINE double implied_reading(const LegGeometry& leg, const Placement<double>& at,
+                                        double near) {
+  const double q =
+      joint_reaching(leg, at.position + rotation_matrix(at.orientation) * leg.joint, near);
+  return q == q ? q : near;
 }
 
 /// The farthest that an anchor travels between two sets of joint values.

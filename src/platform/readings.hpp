@@ -22,6 +22,11 @@ inline int spare_legs(const PlatformModel& model, LegSet left_out) noexcept {
   return model.geometry.leg_count - model.freedom_count - (left_out ? std::popcount(left_out) : 0);
 }
 
+/// Whether there is a fit, and noise explains what it leaves between redundant legs.
+inline bool is_credible(const PlatformModel& model, const Query& query, const Fit& fit) noexcept {
+  return fit.solved() && fit.misfit <= model.misfit_limit[spare_legs(model, query.left_out)];
+}
+
 /// Runs solve(query, fit) and tests the misfit. If redundant legs disagree, and leaving out just
 /// one of them mends that, the answer is the fit without it and `query` leaves it out.
 template <class Solve>
@@ -29,7 +34,7 @@ void solve_checked(const PlatformModel& model, Query& query, Fit& fit,
                    const Solve& solve) noexcept {
   const int spare = spare_legs(model, query.left_out);
   solve(query, fit);
-  if (spare == 0 || (fit.solved() && fit.misfit <= model.misfit_limit[spare])) return;
+  if (spare == 0 || is_credible(model, query, fit)) return;
   if (fit.solved()) fit.status = Status::inconsistent;
   if (spare == 1) return;  // Any of the legs could take the blame.
 
@@ -37,11 +42,10 @@ void solve_checked(const PlatformModel& model, Query& query, Fit& fit,
   int explanations = 0;
   for (int i = 0; i < model.geometry.leg_count && explanations < 2; ++i) {
     if ((query.left_out >> i & 1) != 0) continue;
-    solve(Query{query.q, query.left_out | LegSet{1} << i, query.by_elements}, trial);
+    const Query without{query.q, query.left_out | LegSet{1} << i, query.by_elements};
+    solve(without, trial);
     fit.iterations += trial.iterations;
-    // A leg that the others cannot do without is one that they cannot clear.
-    if (trial.status == Status::singular) explanations = 2;
-    if (trial.solved() && trial.misfit <= model.misfit_limit[spare - 1]) {
+    if (is_credible(model, without, trial)) {
       ++explanations;
       cleared = trial;
       cleared.suspect = static_cast<std::int16_t>(i);

@@ -59,9 +59,13 @@ struct PlatformTracker::State {
       fit.status = Status::singular;
       return;
     }
-    const int spent = fit.iterations;
-    model.solvers->follow(geometry, last, query, Evidence::kantorovich, fit);
-    fit.iterations += spent;
+    // The quick path refuses bad readings sooner than the proved one would.
+    for (const Evidence evidence : {Evidence::monotone, Evidence::kantorovich}) {
+      const int spent = fit.iterations;
+      model.solvers->follow(geometry, last, query, evidence, fit);
+      fit.iterations += spent;
+      if (!is_credible(model, query, fit)) return;
+    }
   }
 
   /// As a platform passes through a singularity its readings turn back, and then fit the mirror
@@ -98,19 +102,11 @@ struct PlatformTracker::State {
     stride = separation(geometry, before, fit.at);
     last.at = fit.at;
     for (int i = 0; i < geometry.leg_count; ++i) {
-      last.q[i] = (query.left_out >> i & 1) == 0 ? query.q[i] : implied_reading(i);
+      last.q[i] = (query.left_out >> i & 1) == 0 ? query.q[i] : implied_reading(geometry.legs[i], fit.at, last.q[i]);
     }
     pose = fit.pose;
     clearance = fit.clearance;
     gap = 1;
-  }
-
-  /// What the sensor of a leg that was left out should have read.
-  double implied_reading(int index) const {
-    const LegGeometry& leg = platform.model().geometry.legs[index];
-    const Vec3<double> joint = last.at.position + rotation_matrix(last.at.orientation) * leg.joint;
-    const double q = joint_reaching(leg, joint, last.q[index]);
-    return std::isnan(q) ? last.q[index] : q;
   }
 
   Pose about_pivot(const Pose& solved) const {

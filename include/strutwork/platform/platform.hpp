@@ -79,7 +79,7 @@ class Platform {
 
   /// How firmly the legs hold the platform: 1 at best, 0 at a singularity, whatever the units and
   /// the pivot. It is the reciprocal condition number of the legs' lines, in the Frobenius norm.
-  /// Below 1e-6 a pose is `singular`. NaN for a pose out of reach.
+  /// Below 1e-5 a pose is `singular`. NaN for a pose out of reach.
   double conditioning(const Pose& pose) const noexcept;
 
   /// The covariance of the pose that fk() gives, from each leg's `noise`: of the position, then of

@@ -29,20 +29,19 @@ STRUTWORK_INLINE double sure_radius(const SphereFit<Motion, double>& fit,
 
 template <class Motion>
 STRUTWORK_INLINE bool settle_by(SphereFit<Motion, double>& fit, bool elements) {
-  // After the elements' method, settle() has only to check the answer and linearise there.
-  const bool settled = (!elements || settle_elements(fit)) && fit.settle();
+  if (elements && !settle_elements(fit)) return false;
+  bool settled = false;  // After the elements' method, this only checks and linearises the answer.
+  settle_together<1>(&fit, &settled);
   fit.at.orientation = normalized(fit.at.orientation);
   return settled;
 }
 
 /// Weighs spare legs, and returns the status code of a settled fit.
 template <class Motion, class T, class Reading>
-STRUTWORK_INLINE T judge(SphereFit<Motion, T>& fit, const T& inverse_norm_squared,
-                         const Reading& reading, T& misfit) {
-  const Mask<T> regular =
-      fit.conditioning_squared(inverse_norm_squared) > T(square(singular_conditioning));
+STRUTWORK_INLINE T judge(SphereFit<Motion, T>& fit, const Mask<T>& regular, const Reading& reading,
+                         T& misfit) {
   misfit = T(0);
-  if (fit.spare > 0 && any(regular && fit.worst > fit.tolerance)) {
+  if (fit.spare > 0 && any(regular && fit.miss > fit.tolerance)) {
     misfit = fit.weigh();
     fit.at.orientation = normalized(fit.at.orientation);
   }
@@ -62,12 +61,12 @@ void conclude(SphereFit<Motion, double>& fit, bool settled, const Query& query, 
     result.sure_radius = sure_radius(fit, inverse_norm_squared);
     result.clearance = result.sure_radius / sqrt(inverse_norm_squared);
     const auto reading = [&](int i) STRUTWORK_LAMBDA { return query.q[i]; };
-    result.status = static_cast<Status>(judge(fit, inverse_norm_squared, reading, result.misfit));
-    result.at = fit.at;
+    result.status = static_cast<Status>(judge(fit, fit.is_regular(inverse_norm_squared), reading, result.misfit));
+    result.at = broadcast<double>(fit.at);
     result.pose = fit.pose();
   }
   result.iterations = fit.iterations;
-  result.residual = settled ? fit.worst : not_a_number;
+  result.residual = settled ? fit.residual() : not_a_number;
 }
 
 template <class Motion>
@@ -97,25 +96,40 @@ void settle(const PlatformGeometry& platform, const Placement<double>& guess, co
             Fit& result) {
   SphereFit<Motion, double> fit(platform);
   fit.aim([&](int i) STRUTWORK_LAMBDA { return query.q[i]; }, query.left_out);
-  fit.at = guess;
+  fit.at = broadcast<double>(guess);
   conclude(fit, settle_by(fit, query.by_elements), query, result);
 }
 
-/// Two cheap steps from `from` with its stored inverse, which need no factorisation.
+/// Evidence::monotone for the step from `from` to a settled fit. Rows are linear in the pose only
+/// for moderate turns of the platform and of the cranks, so those are limited too.
+template <class Motion, class T, class Reading>
+STRUTWORK_INLINE Mask<T> is_short_step(const SphereFit<Motion, T>& fit, const Linearisation& from,
+                                       const Reading& reading) {
+  constexpr double half_turn_cosine = 0.9, crank_turn = 1.2;  // 52° and 69°.
+  Mask<T> is_short = dot(fit.at.orientation, from.at.orientation) > T(half_turn_cosine);
+  for (int i = 0; fit.platform.anchors_move && i < fit.platform.leg_count; ++i) {
+    const LegGeometry& leg = fit.platform.legs[i];
+    if (leg.kind != LegKind::crank) continue;
+    const T turn = turn_reached(leg, from.q[i], reading(i)) - from.q[i];
+    is_short = is_short && !(abs(turn) > T(crank_turn));
+  }
+  return is_short && fit.keeps_branches() && fit.is_monotone_from(from.rows);
+}
+
+/// A first step from `from`, with its stored inverse.
 template <class Motion, class T, class Reading>
 STRUTWORK_INLINE void predict(SphereFit<Motion, T>& fit, const Linearisation& from,
                               const Reading& reading) {
-  const auto inverse = [&](int i) STRUTWORK_LAMBDA { return from.inverse[i]; };
-  const auto stretch = [&](int i) STRUTWORK_LAMBDA {
+  fit.at = broadcast<T>(from.at);
+  fit.move_by(from.inverse, [&](int i) STRUTWORK_LAMBDA {
     return (turn_reached(fit.platform.legs[i], from.q[i], reading(i)) - from.q[i]) * from.slope[i];
-  };
-  T step[Motion::freedoms];
-  fit.combine(inverse, stretch, step);
-  fit.move(step);
-  fit.measure();
-  fit.combine(
-      inverse, [&](int i) STRUTWORK_LAMBDA { return -fit.legs[i].error; }, step);
-  fit.move(step);
+  });
+}
+
+/// A second such step, after measure().
+template <class Motion, class T>
+STRUTWORK_INLINE void improve_prediction(SphereFit<Motion, T>& fit, const Linearisation& from) {
+  fit.move_by(from.inverse, [&](int i) STRUTWORK_LAMBDA { return fit.legs[i].slack; });
 }
 
 template <class Motion>
@@ -125,9 +139,12 @@ void leap(const PlatformGeometry& platform, const Linearisation& from, const Que
   SphereFit<Motion, double> fit(platform);
   fit.aim(reading, 0);
   fit.at = from.at;
-  if (!query.by_elements) predict(fit, from, reading);
-  const bool sure = settle_by(fit, query.by_elements) && fit.is_monotone_from(from.at, from.rows) &&
-                    fit.keeps_branches();
+  if (!query.by_elements) {
+    predict(fit, from, reading);
+    fit.measure();
+    improve_prediction(fit, from);
+  }
+  const bool sure = settle_by(fit, query.by_elements) && is_short_step(fit, from, reading);
   conclude(fit, sure, query, result);
 }
 
@@ -135,96 +152,45 @@ template <class Motion>
 void leap_batch(const PlatformGeometry& platform, const Linearisation& from, const double* q,
                 double misfit_limit, double* poses, Outcome* outcomes, std::size_t count) {
   using T = Lanes;
+  using Group = SphereFit<Motion, T>;
+  constexpr int groups = 2;
   const int n = platform.leg_count;
-  for_each_group<T>(count, [&](std::size_t first, int rows) {
-    T readings[max_joints];
-    for (int i = 0; i < n; ++i) readings[i] = load_column<T>(q + first * n + i, n, rows);
-    const auto reading = [&](int i) STRUTWORK_LAMBDA { return readings[i]; };
-    SphereFit<Motion, T> fit(platform);
-    fit.aim(reading, 0);
-    fit.at = broadcast<T>(from.at);
-    predict(fit, from, reading);
-    Mask<T> sure = fit.settle();
-    fit.at.orientation = normalized(fit.at.orientation);
-    sure = sure && fit.is_monotone_from(from.at, from.rows) && fit.keeps_branches();
-    T misfit;
-    const T status =
-        judge(fit, select(sure, fit.inverse_norm_squared(), T(infinity)), reading, misfit);
-    sure = sure && misfit <= T(misfit_limit);
-    store_pose(fit.pose(), poses + first * pose_stride, rows);
-    store_outcomes(select(sure, status, code<T>(Status::no_convergence)), fit.worst,
-                   T(fit.iterations), outcomes + first, rows);
-  });
-}
-
-/// Moves the joints along the straight line to the readings, lengthening and shortening the step.
-template <class Motion>
-void follow(const PlatformGeometry& platform, const Configuration& from, const Query& query,
-            Evidence evidence, Fit& result) {
-  constexpr int most_tries = 2000;
-  constexpr double shortest = 1e-12;
-  const int n = platform.leg_count;
-  double start[max_joints], change[max_joints], rows[max_joints][6];
-  for (int i = 0; i < n; ++i) {
-    start[i] = turn_reached(platform.legs[i], from.q[i], from.q[i]);
-    change[i] = turn_reached(platform.legs[i], start[i], query.q[i]) - start[i];
+  // A short step keeps a fifth of the start's conditioning, so that seldom needs working out.
+  const bool stays_regular = from.conditioning > 100 * singular_conditioning;
+  Group fits[groups] = {Group(platform), Group(platform)};
+  T readings[groups][max_joints];
+  Mask<T> settled[groups];
+  for (std::size_t block = 0; block < count; block += groups * width<T>) {
+    // Groups past the end repeat the last row.
+    const auto for_groups = [&](const auto& work) STRUTWORK_LAMBDA {
+      for (int k = 0; k < groups; ++k) {
+        const std::size_t wanted = block + k * width<T>, first = wanted < count ? wanted : count - 1;
+        const int rows = count - first < width<T> ? static_cast<int>(count - first) : width<T>;
+        work(k, [&](int i) STRUTWORK_LAMBDA { return readings[k][i]; }, first, rows);
+      }
+    };
+    for_groups([&](int k, const auto& reading, std::size_t first, int rows) STRUTWORK_LAMBDA {
+      for (int i = 0; i < n; ++i) readings[k][i] = load_column<T>(q + first * n + i, n, rows);
+      fits[k].iterations = 0;
+      fits[k].aim(reading, 0);
+      predict(fits[k], from, reading);
+    });
+    for (Group& fit : fits) fit.measure();
+    for (Group& fit : fits) improve_prediction(fit, from);
+    settle_together<groups>(fits, settled);
+    for_groups([&](int k, const auto& reading, std::size_t first, int rows) STRUTWORK_LAMBDA {
+      Group& fit = fits[k];
+      fit.at.orientation = normalized(fit.at.orientation);
+      Mask<T> sure = settled[k] && is_short_step(fit, from, reading);
+      if (!stays_regular) sure = sure && fit.is_regular(fit.inverse_norm_squared());
+      T misfit;
+      const T status = judge(fit, sure, reading, misfit);
+      sure = sure && misfit <= T(misfit_limit);
+      store_pose(fit.pose(), poses + first * pose_stride, rows);
+      store_outcomes(select(sure, status, code<T>(Status::no_convergence)), fit.residual(),
+                     T(fit.iterations), outcomes + first, rows);
+    });
   }
-  const double travel = anchor_travel(platform, from.q, query);
-
-  SphereFit<Motion, double> fit(platform);
-  const auto aim = [&](double share) {
-    fit.aim([&](int i) { return share < 1 ? start[i] + share * change[i] : query.q[i]; },
-            query.left_out);
-  };
-  Placement<double> reached = from.at;
-  double radius = 0;
-  const auto hold = [&] {
-    reached = fit.at;
-    for (int i = 0; i < n; ++i) {
-      for (int k = 0; k < Motion::freedoms; ++k) rows[i][k] = fit.legs[i].row[k];
-    }
-    const double inverse_norm_squared = fit.inverse_norm_squared();
-    radius = sure_radius(fit, inverse_norm_squared);
-    return fit.conditioning_squared(inverse_norm_squared) > square(singular_conditioning);
-  };
-  aim(0);
-  fit.at = reached;
-  fit.measure();
-  fit.factor();
-  bool regular = hold();
-
-  double done = 0, step = 1;
-  int tries = 0;
-  for (; regular && step > shortest && tries < most_tries; ++tries) {
-    step = min(step, 1 - done);
-    const double share = step < 1 - done ? done + step : 1;
-    aim(share);
-    fit.at = reached;
-    if (!settle_by(fit, query.by_elements)) {
-      step /= 4;
-      continue;
-    }
-    const double moved = separation(platform, reached, fit.at) + step * travel;
-    if (moved <= radius || (evidence == Evidence::monotone && fit.keeps_branches() &&
-                            fit.is_monotone_from(reached, rows))) {
-      if (share == 1) return conclude(fit, true, query, result);
-      done = share;
-      regular = hold();
-      step *= evidence == Evidence::monotone ? 2 : min(2, 0.8 * radius / moved);
-    } else {
-      step *= evidence == Evidence::monotone ? 0.5 : 0.8 * radius / moved;
-    }
-  }
-
-  conclude(fit, false, query, result);
-  if (tries == most_tries) return;
-  // A singularity bars the way. The readings are unreachable unless they lie on it, or some pose
-  // beyond it fits them.
-  aim(1);
-  fit.at = from.at;
-  const bool fits =
-      done > 1 - 1e-6 || (done == 0 && !regular) || (fit.settle() && fit.worst <= fit.tolerance);
-  result.status = fits ? Status::singular : Status::unreachable;
 }
 
 }  // namespace strutwork::STRUTWORK_ISA

@@ -73,8 +73,8 @@ bool settle_elements(SphereFit<Motion, double>& fit) {
     r = next;
     ++fit.iterations;
     if (stride < square(1e-8 * platform.radius)) {
-      const Quat<double> found = quaternion_of(r), before = fit.at.orientation;
-      const double side = dot(found.v, before.v) + found.w * before.w < 0 ? -1 : 1;
+      const Quat<double> found = quaternion_of(r);
+      const double side = dot(found, fit.at.orientation) < 0 ? -1 : 1;
       fit.at = {t, {found.v * side, found.w * side}};
       return true;
     }

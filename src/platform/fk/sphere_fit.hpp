@@ -18,15 +18,16 @@ struct SphereFit {
     T radius;
     T weight;           ///< 1 / radius, which makes errors lengths; 0 for a leg that is left out.
     Vec3<T> arm, line;  ///< From the centroid, and from the anchor, to the platform joint.
-    T error;
+    T half_radius, half_weight;
+    T slack;  ///< The radius less the line's length.
     Step row;  ///< As of the last factor().
   };
 
   const PlatformGeometry& platform;
   int spare;  ///< The legs in use, less the freedoms.
-  T tolerance;
+  T tolerance;  ///< For `miss`.
   Placement<T> at;
-  T worst;  ///< The largest error.
+  T miss;  ///< The sum of the legs' squared slacks.
   int iterations = 0;
   Ldlt<N, T> normal;
   LegState legs[max_joints];
@@ -40,32 +41,40 @@ struct SphereFit {
     T longest(0);
     for (int i = 0; i < platform.leg_count; ++i) {
       const bool used = (left_out >> i & 1) == 0;
-      const Sphere<T> sphere = sphere_at(platform.legs[i], used ? T(reading(i)) : T(0));
+      Sphere<T> sphere = sphere_at(platform.legs[i], used ? T(reading(i)) : T(0));
       LegState& leg = legs[i];
       leg.anchor = sphere.anchor;
       if (platform.anchors_move) leg.anchor_slope = sphere.anchor_slope;
-      leg.radius = used ? sphere.radius : T(1);
-      leg.weight = used ? select(leg.radius > T(0), T(1) / leg.radius, T(not_a_number)) : T(0);
-      longest = max(abs(leg.radius * leg.weight) * leg.radius, longest);
+      leg.radius = used ? sphere.radius : T(0);
+      leg.weight = used ? T(1) / select(leg.radius > T(0), leg.radius, T(not_a_number)) : T(0);
+      leg.half_radius = leg.radius * 0.5;
+      leg.half_weight = leg.weight * 0.5;
+      longest = max(leg.radius, longest);
     }
-    tolerance = max(longest * rounding_errors, T(platform.tolerance));
+    tolerance = square(max(longest * rounding_errors, T(platform.tolerance)));
   }
 
   /// Finds each leg's error at `at`, from squared lengths, which need no root.
   STRUTWORK_INLINE void measure() {
-    const Mat3<T> rotation = rotation_matrix(at.orientation);
-    const Vec3<T> centroid = at.position;
-    T largest(0), sum(0);
+    const Mat3<T> turn = rotation_matrix(at.orientation);
+    Vec3<T> centroid = at.position;
+    T total(0);
     for (int i = 0; i < platform.leg_count; ++i) {
       LegState& leg = legs[i];
       const Vec3<double>& joint = platform.legs[i].joint;
-      leg.arm = turns ? rotation * joint : broadcast<T>(joint);
+      leg.arm = turns ? turn * joint : broadcast<T>(joint);
       leg.line = centroid - leg.anchor + leg.arm;
-      leg.error = (squared_norm(leg.line) - square(leg.radius)) * (leg.weight * 0.5);
-      largest = max(abs(leg.error), largest);
-      sum += leg.error;
+      leg.slack = leg.half_radius - squared_norm(leg.line) * leg.half_weight;
+      total += square(leg.slack);
     }
-    worst = largest + sum * 0.0;  // Keeps a NaN.
+    miss = total;
+  }
+
+  /// The largest error of a leg, as of the last measure().
+  STRUTWORK_INLINE T residual() const {
+    T largest(0);
+    for (int i = 0; i < platform.leg_count; ++i) largest = max(abs(legs[i].slack), largest);
+    return largest;
   }
 
   /// Linearises about the last measure(), with each leg's line times scale(i).
@@ -108,41 +117,21 @@ struct SphereFit {
     return squared_norm(shift) + squared_norm(turn) * square(platform.radius);
   }
 
+  /// Moves by a stored `inverse` times each leg's stretch(i).
+  template <class Stretch>
+  STRUTWORK_INLINE void move_by(const double (&inverse)[max_joints][6], const Stretch& stretch) {
+    Step step;
+    combine([&](int i) STRUTWORK_LAMBDA { return inverse[i]; }, stretch, step);
+    move(step);
+  }
+
   /// One least-squares step against the legs' errors, with the last factor().
   STRUTWORK_INLINE T correct() {
     Step step;
     combine([&](int i) STRUTWORK_LAMBDA { return legs[i].row; },
-            [&](int i) STRUTWORK_LAMBDA { return -legs[i].error; }, step);
+            [&](int i) STRUTWORK_LAMBDA { return legs[i].slack; }, step);
     normal.solve(step);
     return move(step);
-  }
-
-  /// Iterates from `at`, and returns whether it reached the spheres or, with spare legs, came to
-  /// rest between them. It gives up on steps that do not shrink.
-  Mask<T> settle() {
-    constexpr int most_steps = 16;
-    const T resting(square(1e-5 * platform.size));
-    T before(infinity), stride(infinity);
-    Mask<T> lost(false);
-    bool stale = true;
-    for (int step = 0;; ++step) {
-      measure();
-      Mask<T> arrived = worst <= tolerance;
-      if (spare > 0) arrived = arrived || (stride < resting && worst > before * 0.5);
-      const Mask<T> done = arrived || lost || worst != worst;
-      if (step > 0 && (all(done) || step == most_steps)) return arrived && !lost;
-
-      // A factorisation serves a second step if it did well, and more if they will finish the job.
-      const T shrink = worst / before;
-      const Mask<T> finishing = worst * shrink * shrink < tolerance;
-      stale = step == 0 || !all(done || finishing || (shrink < T(stale ? 0.1 : 0)));
-      if (stale) factor();
-      if (step == 0 && all(arrived)) return arrived;
-
-      const T last_stride = std::exchange(stride, correct());
-      lost = lost || (!arrived && stride > max(last_stride, resting));
-      before = worst;
-    }
   }
 
   /// The stretch that a unit of the joint's motion makes up for. Its sign is the leg's branch.
@@ -169,9 +158,9 @@ struct SphereFit {
         LegState& leg = legs[i];
         const T length = sqrt(squared_norm(leg.line));
         const T weight = select(leg.weight > T(0), trust(i), T(0));
-        scale[i] = weight / max(length, tolerance);
-        leg.error = (length - leg.radius) * weight;
-        misfit += square(leg.error);
+        scale[i] = weight / max(length, T(platform.tolerance));
+        leg.slack = (leg.radius - length) * weight;
+        misfit += square(leg.slack);
       }
       factor([&](int i) STRUTWORK_LAMBDA { return scale[i]; });
       const T stride = correct();
@@ -193,7 +182,7 @@ struct SphereFit {
     return select(normal.is_positive(), total, T(infinity));
   }
 
-  /// Platform::conditioning(), squared. Unit rows have a squared norm of 2 a leg at most.
+  /// Platform::conditioning(), squared.
   STRUTWORK_INLINE T conditioning_squared(const T& inverse_norm) const {
     T norm(0);
     for (int i = 0; i < platform.leg_count; ++i) {
@@ -203,28 +192,34 @@ struct SphereFit {
     return T(N * N) / (norm * inverse_norm);
   }
 
-  /// Whether no singularity lies between here and a placement where the legs had `rows`. The test
-  /// is that every motion stretches the legs the same way at both, with a margin. That holds on the
-  /// way between as far as rows are linear in the pose, so the turn is limited too.
-  STRUTWORK_INLINE Mask<T> is_monotone_from(const Placement<double>& origin,
-                                            const double (&rows)[max_joints][6]) const {
-    constexpr double margin = 0.2, half_turn_cosine = 0.9;  // 52°.
-    Ldlt<N, T> agreement;
+  /// Whether the pose is clear of singularities. The rows' squared norm averages at most 2, which
+  /// mostly settles it.
+  STRUTWORK_INLINE Mask<T> is_regular(const T& inverse_norm) const {
+    constexpr double least = singular_conditioning * singular_conditioning;
+    const Mask<T> surely = inverse_norm * (2.0 * platform.leg_count * least) < T(N * N);
+    return all(surely) ? surely : conditioning_squared(inverse_norm) > T(least);
+  }
+
+  /// Whether every motion stretches the legs the same way here as where they had `rows`, with a
+  /// margin. Then it does so on the way between too, and no singularity lies there.
+  STRUTWORK_INLINE Mask<T> is_monotone_from(const double (&rows)[max_joints][6]) const {
+    constexpr double margin = 0.2;
+    Ldlt<N, T> agreement;  // The symmetric part of rowsᵀ·(our rows − margin · rows), doubled.
     agreement.clear();
     for (int i = 0; i < platform.leg_count; ++i) {
-      Step then, now;
+      Step now;
+      STRUTWORK_UNROLL
+      for (int k = 0; k < N; ++k) now[k] = legs[i].row[k] - rows[i][k] * margin;
       STRUTWORK_UNROLL
       for (int k = 0; k < N; ++k) {
-        then[k] = T(rows[i][k]);
-        now[k] = legs[i].row[k] - then[k] * margin;
+        STRUTWORK_UNROLL
+        for (int j = 0; j < N; ++j) (j < k ? agreement.a[k][j] : agreement.a[j][k]) += now[j] * rows[i][k];
       }
-      agreement.add_outer(then, now);
-      agreement.add_outer(now, then);
     }
+    STRUTWORK_UNROLL
+    for (int k = 0; k < N; ++k) agreement.a[k][k] += agreement.a[k][k];
     agreement.factor();
-    const T alignment =
-        dot(at.orientation.v, origin.orientation.v) + at.orientation.w * origin.orientation.w;
-    return agreement.is_positive() && alignment > T(half_turn_cosine);
+    return agreement.is_positive();
   }
 
   /// Whether every leg in use is on its own branch.
@@ -245,5 +240,66 @@ struct SphereFit {
     return {position, at.orientation};
   }
 };
+
+/// Decides, step by step, whether a fit goes on and whether it needs a new factorisation.
+template <class T>
+struct Descent {
+  /// Whether the fit reached the spheres or, with spare legs, came to rest between them.
+  Mask<T> arrived = Mask<T>(false);
+  Mask<T> lost = Mask<T>(false);  ///< Its steps did not shrink.
+  T miss = T(infinity), stride = T(infinity);
+  bool running = true, refactor = true;
+
+  template <class Fit>
+  STRUTWORK_INLINE void review(const Fit& fit, int step) {
+    constexpr int most_steps = 16;
+    arrived = fit.miss <= fit.tolerance;
+    if (fit.spare > 0) arrived = arrived || (stride < resting(fit) && fit.miss > miss * 0.25);
+    arrived = arrived && !lost;
+    const Mask<T> done = arrived || lost || fit.miss != fit.miss;
+    running = !all(done) && step < most_steps;
+
+    // A factorisation serves a second step if it did well, and more if they will finish the job.
+    const Mask<T> finishing = fit.miss * square(fit.miss) < fit.tolerance * square(miss);
+    const Mask<T> did_well = fit.miss < miss * (refactor ? 0.01 : 0);
+    refactor = step == 0 || (running && !all(done || finishing || did_well));
+    miss = fit.miss;
+  }
+
+  template <class Fit>
+  STRUTWORK_INLINE void step(Fit& fit) {
+    const T last_stride = stride;
+    stride = fit.correct();
+    lost = lost || (!arrived && stride > max(last_stride, resting(fit)));
+  }
+
+  template <class Fit>
+  STRUTWORK_INLINE static T resting(const Fit& fit) {
+    return T(square(1e-5 * fit.platform.size));
+  }
+};
+
+/// Iterates each of `fits` from its `at`. Each stage of a step waits on the one before, so
+/// independent fits take turns at it, which keeps the processor busy.
+template <int count, class Motion, class T>
+void settle_together(SphereFit<Motion, T>* fits, Mask<T>* arrived) {
+  Descent<T> descents[count];
+  for (int step = 0, running = count; running > 0; ++step) {
+    running = 0;
+    for (int k = 0; k < count; ++k) {
+      if (descents[k].running) fits[k].measure();
+    }
+    for (int k = 0; k < count; ++k) {
+      if (!descents[k].running) continue;
+      descents[k].review(fits[k], step);
+      if (descents[k].refactor) fits[k].factor();
+      running += descents[k].running;
+    }
+    for (int k = 0; k < count; ++k) {
+      if (descents[k].running) descents[k].step(fits[k]);
+    }
+  }
+  for (int k = 0; k < count; ++k) arrived[k] = descents[k].arrived;
+}
 
 }  // namespace strutwork::STRUTWORK_ISA
