@@ -6,11 +6,6 @@ target_include_directories(bench_support PUBLIC .)
 target_compile_definitions(bench_support PUBLIC STRUTWORK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(bench_support PUBLIC strutwork::solver benchmark::benchmark fmt::fmt)
 
-# The tests' seeded robots of every family.
-add_library(random_platforms OBJECT ../tests/support/platforms.cpp)
-target_include_directories(random_platforms PUBLIC ../tests ../src)
-target_link_libraries(random_platforms PUBLIC strutwork::solver)
-
 # Builds `name`.cpp as `name`_bench, which `make bench` runs. Further arguments are libraries.
 function(strutwork_bench name)
   add_executable(${name}_bench ${name}.cpp)
@@ -26,6 +21,7 @@ if(TARGET pinocchio_peer AND STRUTWORK_ROBOT_DATA AND orocos_kdl_FOUND)
   target_compile_definitions(arm_bench PRIVATE STRUTWORK_ROBOT_DATA="${STRUTWORK_ROBOT_DATA}")
 endif()
 
+# The tests' seeded robots of every family.
 add_library(random_robots OBJECT ../tests/support/platforms.cpp ../tests/support/assemblies.cpp
                                  ../tests/support/arms.cpp ../tests/support/measurements.cpp)
 target_include_directories(random_robots PUBLIC ../tests ../src)
@@ -36,9 +32,9 @@ if(TARGET pinocchio_peer)
   strutwork_bench(dynamics strutwork::io pinocchio_peer)
   target_sources(dynamics_bench PRIVATE peers/opened_tree.cpp)
 endif()
-strutwork_bench(platform random_platforms ${CMAKE_DL_LIBS})
+strutwork_bench(platform random_robots ${CMAKE_DL_LIBS})
 target_sources(platform_bench PRIVATE peers/genhexkins.cpp)
 set_target_properties(platform_bench PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(platform_bench PRIVATE
                            GENHEXKINS_MODULE="${PROJECT_BINARY_DIR}/peers/genhexkins.so")
-strutwork_bench(sensors random_platforms)
+strutwork_bench(sensors random_robots)

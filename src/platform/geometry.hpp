@@ -39,8 +39,9 @@ struct PlatformGeometry {
   double radius;          ///< The root mean square distance of the platform joints from `centroid`.
   Vec3<double> centroid;  ///< Of the platform joints, in the platform's frame.
   Vec3<double> pivot;
-  double tolerance;   ///< The residual of a converged solve: a few rounding errors.
-  bool anchors_move;  ///< Whether there is a crank or a slider.
+  double tolerance;     ///< The residual of a converged solve: a few rounding errors.
+  double lipschitz[3];  ///< The squared rate of change of the rows, by powers of 1 / length.
+  bool anchors_move;    ///< Whether there is a crank or a slider.
   LegGeometry legs[max_joints];
 };
 

@@ -20,17 +20,19 @@ inline constexpr double rounding_errors = 4e-15;
 /// A bit for each leg.
 using LegSet = std::uint32_t;
 
-/// One configuration. Like all that the solvers keep, `at` places the joints' centroid.
-struct Configuration {
+/// A placement with its joint values. Like all that the solvers keep, `at` places the joints'
+/// centroid.
+struct Stance {
   Placement<double> at;
   double q[max_joints];
 };
 
 /// The legs' equations to first order about a configuration. Columns are the platform's freedoms.
-struct Linearisation : Configuration {
+struct Linearisation : Stance {
   double rows[max_joints][6];     ///< Each leg's stretch for a unit motion of the platform.
   double slope[max_joints];       ///< The stretch that a unit of its joint's motion makes up for.
   double inverse[max_joints][6];  ///< The motion for a unit stretch, fitted by the legs' noise.
+  double gram[6][6];              ///< The lower triangle of rowsᵀ·rows.
   double conditioning;
 };
 
@@ -44,10 +46,10 @@ struct Query {
 /// A solve's answer, before redundant legs are judged. `no_convergence` covers every doubt.
 struct Fit : Outcome {
   Placement<double> at;
-  Placement<double> pose;  ///< About the pivot.
-  double misfit;           ///< The chi-square of redundant legs.
-  double sure_radius;      ///< How far from `at`, by separation(), the solution is unique.
-  double clearance;        ///< See PlatformTracker::singularity_distance().
+  Placement<double> pose;       ///< About the pivot.
+  double misfit;                ///< The chi-square of redundant legs.
+  double sure_radius;           ///< How far from `at`, by separation(), the solution is unique.
+  double inverse_norm_squared;  ///< A bound on the squared norm of the rows' inverse.
 };
 
 /// What a continuation asks of each step.
@@ -66,7 +68,7 @@ struct PlatformKernels {
   void (*leap_batch)(const PlatformGeometry&, const Linearisation& from, const double* q,
                      double misfit_limit, double* poses, Outcome*, std::size_t count);
   /// The connected pose by continuation, in steps as short as the evidence needs.
-  void (*follow)(const PlatformGeometry&, const Configuration& from, const Query&, Evidence, Fit&);
+  void (*follow)(const PlatformGeometry&, const Stance& from, const Query&, Evidence, Fit&);
 
   /// `previous` may be null.
   void (*ik)(const PlatformGeometry&, const double* pose, const double* previous, double* q,

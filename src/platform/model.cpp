@@ -47,12 +47,11 @@ void lay_out(const PlatformSpec& spec, PlatformGeometry& geometry) {
     result.kind = static_cast<LegKind>(leg.type.index());
     result.base = plain(leg.base);
     result.joint = plain(leg.platform - centroid);
-    result.joint_radius = sqrt(squared_norm(result.joint));
     result.sign = leg.sign;
     result.branch = result.lever = 1;
     std::visit([&](const auto& type) { describe(type, result); }, leg.type);
     geometry.anchors_move |= result.kind != LegKind::strut;
-    spread += square(result.joint_radius) / geometry.leg_count;
+    spread += squared_norm(result.joint) / geometry.leg_count;
   }
   geometry.radius = sqrt(spread);
 }
@@ -75,6 +74,18 @@ void measure_size(const PlatformSpec& spec, PlatformGeometry& geometry) {
   geometry.size = size;
   geometry.tolerance = rounding_errors * std::max(size, extent);
   if (!geometry.turns_about_z || geometry.radius < 1e-9 * size) geometry.radius = size;
+}
+
+/// Bounds how fast the legs' unit rows change with separation(). For a leg of length r, whose joint
+/// is k radii from the centroid, the squared rate is at most (1 + 2k² + k²·(r / radius + k)²) / r².
+void bound_curvature(PlatformGeometry& geometry) {
+  for (int i = 0; i < geometry.leg_count; ++i) {
+    const double k =
+        geometry.turns_about_z ? sqrt(squared_norm(geometry.legs[i].joint)) / geometry.radius : 0;
+    geometry.lipschitz[0] += square(k / geometry.radius);
+    geometry.lipschitz[1] += 2 * k * square(k) / geometry.radius;
+    geometry.lipschitz[2] += square(1 + square(k));
+  }
 }
 
 /// Works out the leg's zero, range, noise and value at home.
@@ -125,6 +136,7 @@ PlatformModel::PlatformModel(PlatformSpec design)
   validate(spec, freedom_count);
   lay_out(spec, geometry);
   measure_size(spec, geometry);
+  bound_curvature(geometry);
   if (spec.home && !keeps_to_freedoms(geometry, plain(*spec.home))) {
     throw Error("the home pose moves the platform in a freedom that it does not have");
   }

@@ -15,32 +15,17 @@ Placement<double> carried(const Placement<double>& a, double scale, const Placem
            a.orientation.w + (b.orientation.w - c.orientation.w) * scale}};
 }
 
-/// Whether a singularity lies between two nearby configurations: their Jacobians' orientations
-/// differ.
-bool are_opposed(const PlatformModel& model, LegSet left_out, const Configuration& a,
-                 const Configuration& b) {
-  Linearisation first{a}, second{b};
-  model.solvers->linearise(model.geometry, left_out, first);
-  model.solvers->linearise(model.geometry, left_out, second);
-  Matrix6 product = Matrix6::Zero();
-  product.diagonal().tail(6 - model.freedom_count).setOnes();
-  for (int i = 0; i < model.geometry.leg_count; ++i) {
-    product += Vector6(first.inverse[i]) * Vector6(second.rows[i]).transpose();
-  }
-  return !(product.determinant() > 0);
-}
-
 }  // namespace
 
 struct PlatformTracker::State {
   Platform platform;
   bool by_elements;
   Vector3 pivot = platform.spec().pivot;
-  Configuration last{};
+  Stance last{};
   Placement<double> earlier[2]{};  ///< The two placements before `last`.
   Placement<double> pose{};
   double stride = 0;  ///< The separation of `last` from the placement before.
-  double clearance = 0;
+  double sure_radius = 0, inverse_norm_squared = 1;  ///< Of the last fit.
   double gap = 1;  ///< Samples since `last`, the coming one included.
   bool lost = false;
 
@@ -73,24 +58,40 @@ struct PlatformTracker::State {
   bool may_have_crossed(const Query& query) const {
     const PlatformModel& model = platform.model();
     const PlatformGeometry& geometry = model.geometry;
-    const double swerve =
-        separation(geometry, last.at, carried(earlier[0], 1, earlier[0], earlier[1]));
-    const bool has_momentum = swerve < stride / 2 || stride < 0.05 * geometry.radius;
-    const double reach = (gap + 0.5) * stride;
+    const Placement<double> steady = carried(earlier[0], 1, earlier[0], earlier[1]);
+    const double swerve = separation(geometry, last.at, steady);
+    const bool has_momentum = swerve < std::max(stride / 2, 0.1 * geometry.radius);
+    const double steps = gap + 0.5, reach = steps * stride;
     if (!has_momentum || stride == 0 || reach > geometry.radius) return false;
 
-    Placement<double> ahead = carried(last.at, gap + 0.5, last.at, earlier[0]);
-    ahead.orientation = normalized(ahead.orientation);
-    Fit beyond;
-    model.solvers->settle(geometry, ahead, query, beyond);
-    if (beyond.status == Status::no_convergence ||
-        beyond.misfit > model.misfit_limit[spare_legs(model, query.left_out)] ||
-        separation(geometry, ahead, beyond.at) > reach) {
-      return false;
+    const Placement<double> straight_on = carried(last.at, steps, last.at, earlier[0]);
+    if (gap == 1) {
+      const Placement<double> swerving =
+          carried(straight_on, steps * (steps + 1) / 2, last.at, steady);
+      return is_beyond(straight_on) || is_beyond(swerving);
     }
-    Configuration there{beyond.at};
-    std::copy_n(query.q, geometry.leg_count, there.q);
-    return beyond.status == Status::singular || are_opposed(model, query.left_out, last, there);
+    // Over missed samples the momentum is only a hint, so the readings must bear it out.
+    Fit there;
+    model.solvers->settle(geometry, straight_on, query, there);
+    return (there.status == Status::singular || is_credible(model, query, there)) &&
+           separation(geometry, straight_on, there.at) <= reach && is_beyond(there.at);
+  }
+
+  /// Whether a singularity lies between `last` and a nearby placement: the orientations of their
+  /// Jacobians differ.
+  bool is_beyond(const Placement<double>& at) const {
+    const PlatformModel& model = platform.model();
+    const int n = model.geometry.leg_count;
+    Linearisation here{last}, there{{{at.position, normalized(at.orientation)}}};
+    for (int i = 0; i < n; ++i)
+      there.q[i] = implied_reading(model.geometry.legs[i], there.at, last.q[i]);
+    model.solvers->linearise(model.geometry, 0, here);
+    model.solvers->linearise(model.geometry, 0, there);
+    Matrix6 product = Matrix6::Zero();
+    product.diagonal().tail(6 - model.freedom_count).setOnes();
+    for (int i = 0; i < n; ++i)
+      product += Vector6(here.inverse[i]) * Vector6(there.rows[i]).transpose();
+    return there.conditioning <= singular_conditioning || !(product.determinant() > 0);
   }
 
   void accept(const Query& query, const Fit& fit) {
@@ -102,10 +103,13 @@ struct PlatformTracker::State {
     stride = separation(geometry, before, fit.at);
     last.at = fit.at;
     for (int i = 0; i < geometry.leg_count; ++i) {
-      last.q[i] = (query.left_out >> i & 1) == 0 ? query.q[i] : implied_reading(geometry.legs[i], fit.at, last.q[i]);
+      last.q[i] = (query.left_out >> i & 1) == 0
+                      ? query.q[i]
+                      : implied_reading(geometry.legs[i], fit.at, last.q[i]);
     }
     pose = fit.pose;
-    clearance = fit.clearance;
+    sure_radius = fit.sure_radius;
+    inverse_norm_squared = fit.inverse_norm_squared;
     gap = 1;
   }
 
@@ -192,7 +196,7 @@ Pose PlatformTracker::pose() const noexcept { return state_->about_pivot(to_eige
 bool PlatformTracker::lost() const noexcept { return state_->lost; }
 
 double PlatformTracker::singularity_distance() const noexcept {
-  return state_->lost ? 0 : state_->clearance;
+  return state_->lost ? 0 : state_->sure_radius / sqrt(state_->inverse_norm_squared);
 }
 
 }  // namespace strutwork

@@ -49,7 +49,8 @@ bool CellBounds::is_regular() const noexcept {
     const LegBounds& leg = legs_[i];
     const Vec3<double> arm = rotation_ * model_.geometry.legs[i].joint;
     const Vec3<double> line = leg.joint - leg.sphere.anchor;
-    const double length = sqrt(squared_norm(line)), radius = model_.geometry.legs[i].joint_radius;
+    const double length = sqrt(squared_norm(line)),
+                 radius = sqrt(squared_norm(model_.geometry.legs[i].joint));
     Vector6 change[6];
     for (int k = 0; k < count; ++k) {
       const Vec3<double> swing = cross(plain(cell_.spans.col(k).tail<3>()), arm);

@@ -16,14 +16,10 @@ STRUTWORK_INLINE Mask<T> in_range(const LegGeometry& leg, const T& q) {
 template <class Motion>
 STRUTWORK_INLINE double sure_radius(const SphereFit<Motion, double>& fit,
                                     double inverse_norm_squared) {
-  const double per_radius = 1 / fit.platform.radius;
-  double lipschitz_squared = 0;
-  for (int i = 0; i < fit.platform.leg_count; ++i) {
-    // A leg's line changes as its joint moves, and its moment as the platform turns.
-    const double arm = fit.turns ? fit.platform.legs[i].joint_radius * per_radius : 0;
-    const double reach = fit.legs[i].radius * per_radius + arm;
-    lipschitz_squared += square(fit.legs[i].weight) * (1 + square(arm) * (2 + square(reach)));
-  }
+  double w = 0;  // 1 / the shortest leg.
+  for (int i = 0; i < fit.platform.leg_count; ++i) w = max(fit.legs[i].weight, w);
+  const double* terms = fit.platform.lipschitz;
+  const double lipschitz_squared = terms[0] + w * (terms[1] + w * terms[2]);
   return 0.3 / sqrt(inverse_norm_squared * lipschitz_squared);
 }
 
@@ -59,10 +55,11 @@ void conclude(SphereFit<Motion, double>& fit, bool settled, const Query& query, 
   if (settled) {
     const double inverse_norm_squared = fit.inverse_norm_squared();
     result.sure_radius = sure_radius(fit, inverse_norm_squared);
-    result.clearance = result.sure_radius / sqrt(inverse_norm_squared);
+    result.inverse_norm_squared = inverse_norm_squared;
     const auto reading = [&](int i) STRUTWORK_LAMBDA { return query.q[i]; };
-    result.status = static_cast<Status>(judge(fit, fit.is_regular(inverse_norm_squared), reading, result.misfit));
-    result.at = broadcast<double>(fit.at);
+    result.status = static_cast<Status>(
+        judge(fit, fit.is_regular(inverse_norm_squared), reading, result.misfit));
+    result.at = fit.at;
     result.pose = fit.pose();
   }
   result.iterations = fit.iterations;
@@ -79,10 +76,9 @@ void linearise(const PlatformGeometry& platform, LegSet left_out, Linearisation&
   fit.factor();
   const double conditioning = sqrt(fit.conditioning_squared(fit.inverse_norm_squared()));
   about.conditioning = conditioning > 0 ? conditioning : 0;
-  for (int i = 0; i < platform.leg_count; ++i) {
+  fit.record(about);
+  for (int i = 0; i < platform.leg_count; ++i)
     about.slope[i] = fit.slope(i) * platform.legs[i].sign;
-    for (int k = 0; k < N; ++k) about.rows[i][k] = fit.legs[i].row[k];
-  }
   if (fit.spare > 0) fit.factor([&](int i) { return fit.legs[i].weight * fit.trust(i); });
   for (int i = 0; i < platform.leg_count; ++i) {
     const double weight = fit.spare > 0 ? fit.trust(i) : 1;
@@ -96,7 +92,7 @@ void settle(const PlatformGeometry& platform, const Placement<double>& guess, co
             Fit& result) {
   SphereFit<Motion, double> fit(platform);
   fit.aim([&](int i) STRUTWORK_LAMBDA { return query.q[i]; }, query.left_out);
-  fit.at = broadcast<double>(guess);
+  fit.at = guess;
   conclude(fit, settle_by(fit, query.by_elements), query, result);
 }
 
@@ -113,7 +109,7 @@ STRUTWORK_INLINE Mask<T> is_short_step(const SphereFit<Motion, T>& fit, const Li
     const T turn = turn_reached(leg, from.q[i], reading(i)) - from.q[i];
     is_short = is_short && !(abs(turn) > T(crank_turn));
   }
-  return is_short && fit.keeps_branches() && fit.is_monotone_from(from.rows);
+  return is_short && fit.keeps_branches() && fit.is_monotone_from(from);
 }
 
 /// A first step from `from`, with its stored inverse.
@@ -164,9 +160,11 @@ void leap_batch(const PlatformGeometry& platform, const Linearisation& from, con
     // Groups past the end repeat the last row.
     const auto for_groups = [&](const auto& work) STRUTWORK_LAMBDA {
       for (int k = 0; k < groups; ++k) {
-        const std::size_t wanted = block + k * width<T>, first = wanted < count ? wanted : count - 1;
+        const std::size_t wanted = block + k * width<T>,
+                          first = wanted < count ? wanted : count - 1;
         const int rows = count - first < width<T> ? static_cast<int>(count - first) : width<T>;
-        work(k, [&](int i) STRUTWORK_LAMBDA { return readings[k][i]; }, first, rows);
+        work(
+            k, [&](int i) STRUTWORK_LAMBDA { return readings[k][i]; }, first, rows);
       }
     };
     for_groups([&](int k, const auto& reading, std::size_t first, int rows) STRUTWORK_LAMBDA {

@@ -12,7 +12,7 @@ class Continuation {
   Continuation(const PlatformGeometry& platform, const Query& query, Evidence evidence)
       : platform_(platform), query_(query), evidence_(evidence), fit_(platform) {}
 
-  void run(const Configuration& from, Fit& result) {
+  void run(const Stance& from, Fit& result) {
     constexpr int most_tries = 2000;
     for (int i = 0; i < platform_.leg_count; ++i) {
       next_[i] = turn_reached(platform_.legs[i], from.q[i], from.q[i]);
@@ -44,8 +44,8 @@ class Continuation {
     // beyond it fits them.
     aim(query_.q);
     fit_.at = from.at;
-    const bool fits =
-        !regular_start || (remaining < 1e-6 && fit_.spare == 0) || (settle_by(fit_, false) && fit_.miss <= fit_.tolerance);
+    const bool fits = !regular_start || (remaining < 1e-6 && fit_.spare == 0) ||
+                      (settle_by(fit_, false) && fit_.miss <= fit_.tolerance);
     result.status = fits ? Status::singular : Status::unreachable;
   }
 
@@ -82,9 +82,10 @@ class Continuation {
   bool hold() {
     held_.at = fit_.at;
     for (int i = 0; i < platform_.leg_count; ++i) {
-      held_.q[i] = fit_.spare > 0 ? implied_reading(platform_.legs[i], fit_.at, next_[i]) : next_[i];
-      for (int k = 0; k < Motion::freedoms; ++k) held_.rows[i][k] = fit_.legs[i].row[k];
+      held_.q[i] =
+          fit_.spare > 0 ? implied_reading(platform_.legs[i], fit_.at, next_[i]) : next_[i];
     }
+    fit_.record(held_);
     const double inverse_norm_squared = fit_.inverse_norm_squared();
     radius_ = sure_radius(fit_, inverse_norm_squared);
     return fit_.is_regular(inverse_norm_squared);
@@ -94,14 +95,14 @@ class Continuation {
   const Query& query_;
   Evidence evidence_;
   SphereFit<Motion, double> fit_;
-  Linearisation held_;  ///< Only its configuration and rows are kept.
+  Linearisation held_;  ///< Only its stance and what record() fills.
   double radius_ = 0;   ///< Its sure_radius().
   double next_[max_joints];
   double goal_[max_joints];
 };
 
 template <class Motion>
-void follow(const PlatformGeometry& platform, const Configuration& from, const Query& query,
+void follow(const PlatformGeometry& platform, const Stance& from, const Query& query,
             Evidence evidence, Fit& result) {
   Continuation<Motion>(platform, query, evidence).run(from, result);
 }

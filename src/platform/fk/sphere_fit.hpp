@@ -19,12 +19,12 @@ struct SphereFit {
     T weight;           ///< 1 / radius, which makes errors lengths; 0 for a leg that is left out.
     Vec3<T> arm, line;  ///< From the centroid, and from the anchor, to the platform joint.
     T half_radius, half_weight;
-    T slack;  ///< The radius less the line's length.
+    T slack;   ///< The radius less the line's length.
     Step row;  ///< As of the last factor().
   };
 
   const PlatformGeometry& platform;
-  int spare;  ///< The legs in use, less the freedoms.
+  int spare;    ///< The legs in use, less the freedoms.
   T tolerance;  ///< For `miss`.
   Placement<T> at;
   T miss;  ///< The sum of the legs' squared slacks.
@@ -41,6 +41,7 @@ struct SphereFit {
     T longest(0);
     for (int i = 0; i < platform.leg_count; ++i) {
       const bool used = (left_out >> i & 1) == 0;
+      // Not const: GCC would copy a const struct through memory.
       Sphere<T> sphere = sphere_at(platform.legs[i], used ? T(reading(i)) : T(0));
       LegState& leg = legs[i];
       leg.anchor = sphere.anchor;
@@ -200,20 +201,37 @@ struct SphereFit {
     return all(surely) ? surely : conditioning_squared(inverse_norm) > T(least);
   }
 
-  /// Whether every motion stretches the legs the same way here as where they had `rows`, with a
-  /// margin. Then it does so on the way between too, and no singularity lies there.
-  STRUTWORK_INLINE Mask<T> is_monotone_from(const double (&rows)[max_joints][6]) const {
-    constexpr double margin = 0.2;
-    Ldlt<N, T> agreement;  // The symmetric part of rowsᵀ·(our rows − margin · rows), doubled.
-    agreement.clear();
+  /// Keeps the rows, for is_monotone_from().
+  STRUTWORK_INLINE void record(Linearisation& about) const {
+    Ldlt<N, double> gram;
+    gram.clear();
     for (int i = 0; i < platform.leg_count; ++i) {
-      Step now;
+      for (int k = 0; k < N; ++k) about.rows[i][k] = legs[i].row[k];
+      gram.add_outer(legs[i].row, legs[i].row);
+    }
+    for (int k = 0; k < N; ++k) {
+      for (int j = 0; j <= k; ++j) about.gram[k][j] = gram.a[k][j];
+    }
+  }
+
+  /// Whether every motion stretches the legs the same way here as at `then`, with a margin. Then it
+  /// does so on the way between too, and no singularity lies there.
+  STRUTWORK_INLINE Mask<T> is_monotone_from(const Linearisation& then) const {
+    constexpr double margin = 0.2;
+    Ldlt<N, T> agreement;  // M + Mᵀ, for M = then.rowsᵀ·(our rows − margin · then.rows).
+    STRUTWORK_UNROLL
+    for (int k = 0; k < N; ++k) {
       STRUTWORK_UNROLL
-      for (int k = 0; k < N; ++k) now[k] = legs[i].row[k] - rows[i][k] * margin;
+      for (int j = 0; j <= k; ++j)
+        agreement.a[k][j] = T(then.gram[k][j] * (j < k ? -2 * margin : -margin));
+    }
+    for (int i = 0; i < platform.leg_count; ++i) {
       STRUTWORK_UNROLL
       for (int k = 0; k < N; ++k) {
         STRUTWORK_UNROLL
-        for (int j = 0; j < N; ++j) (j < k ? agreement.a[k][j] : agreement.a[j][k]) += now[j] * rows[i][k];
+        for (int j = 0; j < N; ++j) {
+          (j < k ? agreement.a[k][j] : agreement.a[j][k]) += legs[i].row[j] * then.rows[i][k];
+        }
       }
     }
     STRUTWORK_UNROLL
@@ -234,8 +252,11 @@ struct SphereFit {
 
   /// The user's pose, once `at` is normalised.
   STRUTWORK_INLINE Placement<T> pose() const {
-    const Vec3<T> origin{T(0), T(0), T(0)};
-    Vec3<T> position = at.position - centroid_at(platform, origin, rotation_matrix(at.orientation));
+    const Vec3<double> lever = platform.centroid - platform.pivot;
+    const Vec3<T> swing = cross(at.orientation.v, lever * 2.0);
+    Vec3<T> position = at.position - platform.centroid;
+    if constexpr (turns)
+      position = position - swing * at.orientation.w - cross(at.orientation.v, swing);
     if constexpr (Motion::translations == 2) position.z = T(0);
     return {position, at.orientation};
   }

@@ -23,11 +23,11 @@ struct LegGeometry {
   double branch;
   double sign;
   double zero;
-  Range range;          ///< Of the joint value, widened by rounding error.
-  double home;          ///< The joint value that a crank's turn is chosen near.
-  double noise;         ///< The sensor's standard deviation, as a joint value.
-  double joint_radius;  ///< The length of `joint`.
-  double lever;         ///< The metres that the drive moves for a unit of the joint value.
+  Range range;   ///< Of the joint value, widened by rounding error.
+  double home;   ///< The joint value that a crank's turn is chosen near.
+  double noise;  ///< The sensor's standard deviation, as a joint value.
+
+  double lever;  ///< The metres that the drive moves for a unit of the joint value.
 };
 
 /// The sphere at some g, and its derivatives by g. The radius is linear in g.
