@@ -12,6 +12,8 @@ function(strutwork_bench name)
   target_link_libraries(${name}_bench PRIVATE bench_support ${ARGN})
 endfunction()
 
+strutwork_bench(design strutwork::io)
+
 include(peers/Pinocchio.cmake)
 find_package(orocos_kdl QUIET)
 if(TARGET pinocchio_peer AND STRUTWORK_ROBOT_DATA AND orocos_kdl_FOUND)

@@ -3,6 +3,7 @@
 
 #include <strutwork/io/motion.hpp>
 #include <strutwork/mechanism/solver.hpp>
+#include <strutwork/platform/dynamics.hpp>
 #include <strutwork/platform/to_mechanism.hpp>
 
 #include "peers/opened_tree.hpp"
@@ -88,6 +89,30 @@ struct Tracking {
   }
 };
 
+/// Times the platform's own dynamics. Both ways give every joint's value, rates and force.
+struct FastPath {
+  std::vector<double> tau;
+  double time = 0;
+  std::ptrdiff_t failures = 0;
+
+  FastPath(const Platform& platform, const MotionRows& motion, bool batch)
+      : tau(motion.count * platform.joint_count()) {
+    const PlatformDynamics dynamics(platform);
+    std::vector<Outcome> outcomes(motion.count);
+    std::vector<double> q(tau), qd(tau), qdd(tau);
+    time = nanoseconds(motion.count, [&] {
+      if (batch) return dynamics.inverse(motion.samples(), {outcomes, tau, q, qd, qdd}, {1});
+      for (std::size_t row = 0; row < motion.count; ++row) {
+        const ForceResult result =
+            dynamics.inverse(motion.poses[row], motion.velocity[row], motion.acceleration[row]);
+        motion.row(tau, row) = result.tau;
+        outcomes[row].status = result.status;
+      }
+    });
+    failures = std::ssize(outcomes) - std::ranges::count_if(outcomes, &Outcome::ok);
+  }
+};
+
 void compare(const std::string& name, double seconds, double reach,
              const std::string& hand_written = "") {
   const RobotFile file = load_robot(source_dir / "tests/cases" / (name + ".toml"));
@@ -98,6 +123,16 @@ void compare(const std::string& name, double seconds, double reach,
   OpenedTree peer(platform, motion);
   const double rnea = nanoseconds(motion.count, [&] { peer.rnea(); });
   const std::string peer_name = Pinocchio::name() + " rnea alone";
+
+  for (const bool batch : {false, true}) {
+    const FastPath timed(platform, motion, batch), checked(platform, exact.motion, batch);
+    print(
+        {name + (batch ? ", platform, batch" : ", platform, one call"), timed.time, peer_name, rnea,
+         batch ? 12 : 2.5,
+         fmt::format(
+             "{} failed; power {:.0e} of peak from the peer's; forces {:.0e} of peak from exact",
+             timed.failures, peer.power_error(timed.tau), share_of_peak(checked.tau, exact.tau))});
+  }
 
   std::vector<std::pair<std::string, Mechanism>> routes{{"converted", to_mechanism(platform)}};
   if (!hand_written.empty()) {

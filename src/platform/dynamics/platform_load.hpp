@@ -37,9 +37,14 @@ STRUTWORK_INLINE MovingLeg<T> move_leg(Type type, const LegGeometry& leg, const 
   MovingLeg<T> moving;
   const T g = type.reach(leg, point);
   moving.q = joint_value(leg, g);
-  if constexpr (Type::rotary) moving.q = nearest_turn(moving.q, T(leg.home));
+  if constexpr (Type::rotary) {
+    moving.q = nearest_turn(moving.q, T(leg.home));
+    motion.sphere = type.sphere_through(leg, point);
+  } else {
+    motion.sphere = type.sphere(leg, g);
+  }
 
-  const Sphere<T>& sphere = motion.sphere = type.sphere(leg, g);
+  const Sphere<T>& sphere = motion.sphere;
   const Vec3<T> line = point - sphere.anchor;
   motion.inverse_length = T(1) / sphere.radius;
   motion.direction = moving.direction = line * motion.inverse_length;
