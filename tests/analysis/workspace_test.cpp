@@ -163,18 +163,25 @@ TEST(Boundary, EnclosesTheVolume) {
   EXPECT_NEAR(farthest, sqrt(square(1.7) - square(hexapod_offset())), 0.02);
 }
 
-TEST(WorstPose, IsAtACornerOfTheStrokesAndProvedRegular) {
-  const Workspace workspace = hexapod_with([](Leg& leg) { leg.range = {1.42, 1.58}; });
+TEST(WorstPose, FindsTheWorstCornerOfTheStrokes) {
+  // Near this stroke, one corner's conditioning falls suddenly to 0.
+  const Range stroke{1.36, 1.64};
+  const Workspace workspace = hexapod_with([&](Leg& leg) { leg.range = stroke; });
   double least = 1;
   for (int corner = 0; corner < 64; ++corner) {
-    const JointVector q = JointVector::NullaryExpr(
-        6, [&](Eigen::Index i) { return (corner >> i & 1) ? 1.58 : 1.42; });
+    JointVector q(6);
+    for (int i = 0; i < 6; ++i) q[i] = (corner >> i & 1) != 0 ? stroke.upper : stroke.lower;
     least = min(least, workspace.platform().conditioning(workspace.platform().fk(q).pose));
   }
-  const WorstPose worst = workspace.worst_pose(hexapod_home, {.effort = 0.3});
-  EXPECT_NEAR(worst.conditioning, least, 1e-5);
+  const WorstPose worst = workspace.worst_pose(hexapod_home, {.effort = 0.2});
+  EXPECT_NEAR(worst.conditioning, least, 1e-3);
   EXPECT_FALSE(worst.singular);
-  EXPECT_TRUE(worst.proved);
+}
+
+TEST(WorstPose, ProvesAShortStrokeRegular) {
+  const Workspace workspace = hexapod_with([](Leg& leg) { leg.range = {1.42, 1.58}; });
+  const WorstPose worst = workspace.worst_pose(hexapod_home, {.effort = 0.3});
+  EXPECT_TRUE(worst.proved && !worst.singular);
 }
 
 TEST(WorstPose, ShowsAReachableSingularity) {

@@ -49,23 +49,17 @@ Vector6 random_motion(const WorkspaceModel& model, Random& random) {
   return draw.cwiseProduct(model.mask).normalized().cwiseQuotient(model.metric);
 }
 
-Descent descend_once(const WorkspaceModel& model, Pose pose, const PoseCost& cost, Random& random) {
-  constexpr int hops = 3, proposals = 300;
+/// A random search whose steps shrink when they fail and grow when they succeed.
+Descent slide_down(const WorkspaceModel& model, const Pose& from, const PoseCost& cost, double step,
+                   Random& random) {
+  constexpr int proposals = 300;
   const double size = model.geometry.size;
-  const double curvature = 1 / model.geometry.radius;
-  double step = 1e-3 * size;
-  for (int hop = 0; hop < hops; ++hop) {
-    const Vector6 motion = random_motion(model, random);
-    const double distance = travel_from(model, pose, motion, size).distance;
-    pose = displaced(pose, motion * distance * random.uniform(0.3, 0.9));
-    step = max(step, distance / 2);
-  }
-
-  Descent best{pose, cost(pose)};
+  Descent best{from, cost(from)};
   for (int tried = 0; tried < proposals && step > 1e-7 * size && !best.singular; ++tried) {
     // The slack keeps the straight path from cutting the corner of a curved limit.
-    const Pose proposal = into_stroke(
-        model, displaced(best.pose, random_motion(model, random) * step), square(step) * curvature);
+    const double slack = square(step) / model.geometry.radius;
+    const Pose proposal =
+        into_stroke(model, displaced(best.pose, random_motion(model, random) * step), slack);
     step *= 0.9;
     if (!(cost(proposal) < best.cost)) continue;
     const Travel travel = travel_to(model, best.pose, proposal);
@@ -78,14 +72,46 @@ Descent descend_once(const WorkspaceModel& model, Pose pose, const PoseCost& cos
   return best;
 }
 
+/// Falls towards one corner of the legs' strokes. Each 2ⁿ numbers in a row name every corner.
+PoseCost corner_cost(const Platform& platform, std::size_t corner) {
+  const std::uint64_t bits = corner * 0x9e3779b97f4a7c15;
+  JointVector weights(platform.joint_count());
+  for (int i = 0; i < weights.size(); ++i) {
+    const Range& range = platform.spec().legs[i].range;
+    weights[i] = ((bits >> i & 1) != 0 ? 1 : -1) / (range.upper - range.lower);
+  }
+  return [&platform, weights](const Pose& pose) { return weights.dot(platform.ik(pose).q); };
+}
+
+/// Every other descent begins at a corner of the strokes, where a cost can fall too suddenly for a
+/// search from inside to notice.
+Descent descend_once(const WorkspaceModel& model, Pose pose, const PoseCost& cost,
+                     std::size_t index) {
+  constexpr int hops = 3;
+  Random random(index);
+  double step = 1e-3 * model.geometry.size;
+  for (int hop = 0; hop < hops; ++hop) {
+    const Vector6 motion = random_motion(model, random);
+    const double distance = travel_from(model, pose, motion, model.geometry.size).distance;
+    pose = displaced(pose, motion * distance * random.uniform(0.3, 0.9));
+    step = max(step, distance / 2);
+  }
+  if (index % 2 == 1) {
+    const Descent corner =
+        slide_down(model, pose, corner_cost(model.platform, index / 2), step, random);
+    if (corner.singular) return {corner.pose, cost(corner.pose), true};
+    pose = corner.pose;
+  }
+  return slide_down(model, pose, cost, step, random);
+}
+
 }  // namespace
 
 std::vector<Descent> descend(const WorkspaceModel& model, const Pose& start, const PoseCost& cost,
                              std::size_t count, const Execution& execution) {
   std::vector<Descent> descents(count);
   for_each_chunk(count, 1, execution, [&](std::size_t index, std::size_t /*one*/) {
-    Random random(index);
-    descents[index] = descend_once(model, start, cost, random);
+    descents[index] = descend_once(model, start, cost, index);
   });
   std::stable_sort(descents.begin(), descents.end(),
                    [](const Descent& a, const Descent& b) { return a.cost < b.cost; });

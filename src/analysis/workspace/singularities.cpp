@@ -71,8 +71,9 @@ WorstPose Workspace::worst_pose(const Pose& start, const SearchOptions& options)
   const WorkspaceModel& model = frame.model;
   const Pose origin = frame.centred(start);
   const PoseCost conditioning = [&](const Pose& pose) { return model.platform.conditioning(pose); };
-  const std::vector<Descent> descents = descend(
-      model, origin, conditioning, scaled_by_effort(96, options), stage(options, 0, 0.2).execution);
+  const std::vector<Descent> descents =
+      descend(model, origin, conditioning, scaled_by_effort(128, options),
+              stage(options, 0, 0.2).execution);
 
   // Of the singularities found, the nearest is the most telling.
   Descent worst = descents.front();
