@@ -42,7 +42,7 @@ def test_an_interruption_keeps_the_old_file(old, number):
     with subprocess.Popen(
         [PROGRAM, "fk", ROBOT, "-o", old],
         stdin=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # noqa: PLW1509
     ) as program:
         program.stdin.write(LOG.read_bytes())
         program.stdin.flush()

@@ -3,7 +3,17 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from program import CASES, ROBOTS, joints, numbers, refusal, rows, run, solve, table_text
+from program import (
+    CASES,
+    ROBOTS,
+    joints,
+    numbers,
+    refusal,
+    rows,
+    run,
+    solve,
+    table_text,
+)
 
 ANGLES = "x y z rx ry rz"
 QUATERNION = "qw qx qy qz"
