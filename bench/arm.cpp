@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include <chrono>
 #include <strutwork/arm/tracker.hpp>
 #include <strutwork/io/robot_file.hpp>
 
@@ -89,13 +90,18 @@ double compare_with_kdl(const Subject& subject) {
       score_ik("ik with no guess, " + subject.name, arm, samples.poses, timed_options.tolerance,
                [&](std::size_t i) { return arm.ik(samples.poses[i], timed_options); });
   KdlWithRestarts kdl(arm, timed_options.tolerance);
-  std::vector<std::optional<JointVector>> answers(300);
+  std::vector<std::optional<JointVector>> answers(samples.size());
   score.peer = "KDL LMA with restarts";
   score.target = subject.kdl_target;
-  score.theirs = nanoseconds(answers.size(), [&] {
+  score.theirs = infinity;
+  // A few hard targets make up much of its time, so it gets all of ours, but fewer passes.
+  for (int pass = 0; pass < 2; ++pass) {
     Random random(8);
+    const auto start = std::chrono::steady_clock::now();
     for (std::size_t i = 0; i < answers.size(); ++i) answers[i] = kdl.ik(samples.poses[i], random);
-  });
+    const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+    score.theirs = std::min(score.theirs, time.count() / static_cast<double>(answers.size()));
+  }
   Audit audit;
   for (std::size_t i = 0; i < answers.size(); ++i) {
     audit.add(arm, samples.poses[i], answers[i], timed_options.tolerance);

@@ -11,6 +11,7 @@ std::shared_ptr<ArmModel> make_arm_model(ArmSpec spec) {
   auto model = std::make_shared<ArmModel>();
   select_chain(*model, std::move(spec));
   prepare_geometry(*model);
+  sow_seeds(*model);
   return model;
 }
 

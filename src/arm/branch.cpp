@@ -7,11 +7,13 @@
 namespace strutwork {
 namespace {
 
-/// The sum of the squared eigenvalues of (J' − J)·J⁺. A singularity between J and J' makes one of
-/// them less than −1, and so do two at once, which the determinant's sign would miss.
+/// About the square of the largest eigenvalue of (J' − J)·J⁺, from the traces of its powers. A
+/// singularity between J and J' makes an eigenvalue less than −1, and so do two at once, which the
+/// determinant's sign would miss.
 double relative_change(const ArmJacobian& from, const ArmJacobian& to) {
   const Matrix6 change = LeastSquares(from, 1e-12).ratio(to - from);
-  return change.cwiseProduct(change.transpose()).sum();
+  const Matrix6 squared = change.lazyProduct(change);
+  return max(abs(squared.trace()), sqrt(abs(squared.cwiseProduct(squared.transpose()).sum())));
 }
 
 /// Picks the nearest of the solutions that are on a guess's branch.
@@ -20,10 +22,16 @@ class BranchChoice {
   BranchChoice(const ArmModel& model, const Goal& goal, const JointVector& guess)
       : model_(model), goal_(goal), guess_(guess) {}
 
+  /// Whether joint values that are nearly a solution could lead to a new and better one.
+  bool is_promising(const double* values) const {
+    const JointVector q = JointVector::Map(values, guess_.size());
+    return gap(q, guess_) < score_ && !is_stray(q);
+  }
+
   /// Keeps the solution if it is the best so far. Returns whether it is on the branch.
   bool consider(const Attempt& attempt) {
+    if (!is_promising(attempt.q.data())) return false;
     const double distance = gap(attempt.q, guess_);
-    if (distance >= score_ || is_stray(attempt.q)) return false;
     if (joined_directly(model_, goal_, guess_, attempt.q)) {
       keep(attempt, distance);
       return true;
@@ -99,7 +107,7 @@ bool joined_directly(const ArmModel& model, const Goal& goal, const JointVector&
   for (int i = 0; i < most_steps && step > shortest_step; ++i) {
     const double next = min(along + step, end);
     const ArmJacobian there = jacobian_at(next);
-    const double change = abs(relative_change(here, there));
+    const double change = relative_change(here, there);
     if (!(change < 0.6)) {
       step = (next - along) * max(0.1, 0.6 / sqrt(change));
       continue;
@@ -121,11 +129,15 @@ std::optional<Attempt> solve_on_branch(const ArmModel& model, const Goal& goal,
   iterations += direct.iterations;
   if (direct.converged && choice.consider(direct)) return direct;
 
-  Finisher finisher(model, goal, bounds, [&](const Attempt& attempt) {
-    choice.consider(attempt);
-    return false;
-  });
-  iterations += model.kernels->search(model.geometry, goal, {&bounds, budget}, finisher);
+  Finisher finisher(
+      model, goal, bounds,
+      [&](const Attempt& attempt) {
+        choice.consider(attempt);
+        return false;
+      },
+      [&](const double* q) { return choice.is_promising(q); });
+  iterations += model.kernels->search(
+      model.geometry, goal, {bearing_of(model.geometry, goal.frame), &bounds, budget}, finisher);
   iterations += finisher.spent();
   choice.try_detours();
   return choice.best();

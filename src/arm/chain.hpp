@@ -23,6 +23,14 @@ STRUTWORK_INLINE Mat3<S> narrowed(const Mat3<double>& m) {
   return {narrowed<S>(m.x), narrowed<S>(m.y), narrowed<S>(m.z)};
 }
 
+/// Turns two axes of a frame about the third.
+template <class T, class S>
+STRUTWORK_INLINE void turn_pair(Vec3<T>& a, Vec3<T>& b, const S& sine, const S& cosine) {
+  const Vec3<T> turned = a * cosine + b * sine;
+  b = b * cosine - a * sine;
+  a = turned;
+}
+
 /// One moving joint, mimic or not, and the way on to the next: a turn about z or a slide along it,
 /// a shift, and a twist about x.
 template <class S>
@@ -32,6 +40,7 @@ struct ChainAxis {
   S multiplier;  ///< Its motion for each unit of its joint's value.
   int joint;
   bool slides;
+  bool square = false;  ///< The twist is a right angle, to within the precision.
 };
 
 /// A chain with every axis re-expressed as z, in the precision S.
@@ -57,13 +66,22 @@ struct JointBounds {
   double upper[max_joints];
 };
 
-/// Configurations spread over the joints' ranges, and where they put the tool, by columns.
+/// A pose of the tool, with the turns that the first and last joints can make up split off. Seeds
+/// are matched on the rest, which has two dimensions fewer.
+struct Bearing {
+  static constexpr int features = 6;
+  float feature[features];  ///< A position, then a direction.
+  float first_turn, last_turn;
+};
+
+/// Configurations spread over the joints' ranges, by columns.
 struct Seeds {
   static constexpr int count = 512;
   alignas(64) float q[max_joints][count];
-  alignas(64) float position[3][count];
-  alignas(64) float x_axis[3][count];
-  alignas(64) float z_axis[3][count];
+  alignas(64) float feature[Bearing::features][count];
+  alignas(64) float half_square[count];  ///< Of the length of the position among the features.
+  /// The first and last joints' values, less the turns of the seed's Bearing.
+  float first_q[count], last_q[count];
 };
 
 struct ArmGeometry {

@@ -15,31 +15,35 @@ class Descender {
   // singular solution. A few steps may go uphill, since that is the quick way along a curved
   // valley; after them it returns to the best point with more damping.
   STRUTWORK_INLINE Descent run(const double* start, double* best_q) {
-    constexpr int patience = 4, most_retreats = 8;
+    constexpr int patience = 4, most_stalls = 10;
     for (int j = 0; j < joints_; ++j) best_q[j] = q_[j] = clamped(j, start[j]);
     Descent best{infinity, infinity};
     double caution = 0.05;
-    for (int iteration = 0, poor_steps = 0, retreats = 0;; ++iteration) {
+    for (int iteration = 0, poor_steps = 0, stalls = 0;; ++iteration) {
       local_.find_error(q_);
       const double cost = local_.cost(), residual = this->residual();
       best.iterations = iteration;
       best.converged = residual <= goal_.tolerance && (iteration > 0 || !plan_.must_step);
       poor_steps = cost < 0.98 * best.cost ? 0 : poor_steps + 1;
-      if (best.converged || cost < best.cost) {
+      const bool is_best = best.converged || cost < best.cost;
+      if (is_best) {
         best.cost = cost;
         best.residual = residual;
         copy(q_, best_q);
       }
       if (best.converged || iteration == plan_.max_iterations) break;
-      if (poor_steps < patience) {
-        step(caution * cost + least_damping, iteration == 0 ? plan_.anchor : nullptr);
-        continue;
+      if (poor_steps == patience) {
+        poor_steps = 0;
+        best.settled = ++stalls == most_stalls;
+        if (best.settled) break;
+        if (!is_best) {
+          copy(best_q, q_);
+          caution *= 8;
+          continue;
+        }
       }
-      best.settled = ++retreats == most_retreats;
-      if (best.settled) break;
-      copy(best_q, q_);
-      caution *= 8;
-      poor_steps = 0;
+      const double damping = caution * (cost < 1 ? cost : sqrt(cost)) + least_damping;
+      step(damping, iteration == 0 ? plan_.anchor : nullptr);
     }
     best.converged = best.residual <= goal_.tolerance;
     return best;
@@ -76,17 +80,20 @@ class Descender {
     double next[max_joints];
     for (int stopped = 0; stopped <= joints_; ++stopped) {
       double pull[6];
-      local_.solve(damping, pull);
+      Ldlt<6, double> normal;
+      normal.clear();
+      for (int j = 0; j < joints_; ++j) normal.add_outer(local_.columns[j], local_.columns[j]);
+      local_.solve(normal, damping, pull);
       int worst = -1;
       double worst_excess = 0;
       for (int j = 0; j < joints_; ++j) {
-        const double wanted = q_[j] + local_.column_times(j, pull) * local_.unit(j);
+        const double wanted = q_[j] + dot_six(local_.columns[j], pull) * local_.unit(j);
         next[j] = clamped(j, wanted);
         if (abs(wanted - next[j]) > worst_excess) worst = j, worst_excess = abs(wanted - next[j]);
       }
       if (worst < 0) break;
       preset(worst, next[worst]);
-      local_.freeze(worst, true);
+      for (double& entry : local_.columns[worst]) entry = 0;
     }
     copy(next, q_);
   }

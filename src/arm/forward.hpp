@@ -6,19 +6,19 @@
 
 namespace strutwork::STRUTWORK_ISA {
 
-/// The Taylor series 1/first! − z/(first + 2)! + z²/(first + 4)! ···, to the factorial of `last`.
+/// The sum of x_to_4^k / (first + 4k)!, up to the factorial of `last`.
 template <int first, int last, class S, class T>
-STRUTWORK_INLINE T alternating_series(const T& z, double factorial = 1) {
+STRUTWORK_INLINE T every_fourth_term(const T& x_to_4, double factorial) {
   const T term(static_cast<S>(1 / factorial));
-  if constexpr (first == last) {
+  if constexpr (first + 4 > last) {
     return term;
   } else {
-    return term -
-           z * alternating_series<first + 2, last, S>(z, factorial * (first + 1) * (first + 2));
+    const double next = factorial * (first + 1) * (first + 2) * (first + 3) * (first + 4);
+    return term + x_to_4 * every_fourth_term<first + 4, last, S>(x_to_4, next);
   }
 }
 
-/// Good to 4e-16 in double precision and 4e-6 in single. Unlike sin_cos() it has no branch and no
+/// Good to a few roundings of 1. Unlike sin_cos() it has no branch and no
 /// relative accuracy near zeros, which a rotation does not need.
 template <class T>
 STRUTWORK_INLINE SinCos<T> rotation_sin_cos(const T& angle) {
@@ -28,9 +28,13 @@ STRUTWORK_INLINE SinCos<T> rotation_sin_cos(const T& angle) {
   const T x = angle - half_turns * T(S(pi));
   const T turns = half_turns * T(S(0.5));
   const T sign = select(turns == nearbyint(turns), T(1), T(-1));
-  const T z = x * x;
-  return {(sign * x) * alternating_series<1, (precise ? 19 : 9), S>(z),
-          sign * alternating_series<0, (precise ? 20 : 10), S>(z)};
+  // The Taylor series, with their positive and negative terms summed side by side.
+  constexpr int last = precise ? 20 : 12;
+  const T x2 = x * x, x4 = x2 * x2;
+  return {
+      (sign * x) *
+          (every_fourth_term<1, last, S>(x4, 1) - x2 * every_fourth_term<3, last, S>(x4, 6)),
+      sign * (every_fourth_term<0, last, S>(x4, 1) - x2 * every_fourth_term<2, last, S>(x4, 2))};
 }
 
 /// The sine and cosine of each axis's turn.
@@ -62,14 +66,6 @@ struct Turns {
   }
 };
 
-/// Turns two axes of a frame about the third.
-template <class T, class S>
-STRUTWORK_INLINE void turn_pair(Vec3<T>& a, Vec3<T>& b, const S& sine, const S& cosine) {
-  const Vec3<T> turned = a * cosine + b * sine;
-  b = b * cosine - a * sine;
-  a = turned;
-}
-
 template <class T, class S>
 STRUTWORK_INLINE Vec3<T> spread(const Vec3<S>& a) {
   return {T(a.x), T(a.y), T(a.z)};
@@ -88,7 +84,13 @@ STRUTWORK_INLINE Frame<T> walk(const Chain<S>& chain, const T* q, const Visit& v
     T rise(axis.shift.z);
     if (axis.slides) rise += q[axis.joint] * axis.multiplier;
     position = position + z * rise + x * axis.shift.x + y * axis.shift.y;
-    turn_pair(y, z, axis.twist.sin, axis.twist.cos);
+    if (axis.square) {
+      const Vec3<T> down = -y;
+      y = z;
+      z = down;
+    } else {
+      turn_pair(y, z, axis.twist.sin, axis.twist.cos);
+    }
   }
   turn_pair(x, y, chain.last_turn.sin, chain.last_turn.cos);
   return {{x, y, z}, position};

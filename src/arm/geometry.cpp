@@ -4,7 +4,6 @@
 
 #include "arm/model.hpp"
 #include "core/plain.hpp"
-#include "core/random.hpp"
 
 namespace strutwork {
 namespace {
@@ -58,6 +57,7 @@ void build_chain(const ArmModel& model, ArmGeometry& arm) {
     chain.turn_offset[i] = nearest_turn(carried + tilt.heading, 0.0);
     chain.axes[i].shift = plain(turn_about(2, -tilt.heading) * spans[i + 1].position);
     chain.axes[i].twist = sin_cos(tilt.twist);
+    chain.axes[i].square = abs(chain.axes[i].twist.cos) < 5e-16;
     // What is left is a turn about z, which joins the next axis's. Between parallel axes the
     // heading is arbitrary, and this makes up for it.
     const Quaternion rest = tilt.rotation().conjugate() * rotation;
@@ -74,8 +74,12 @@ Chain<float> single_precision(const Chain<double>& chain) {
                      pair(chain.last_turn)};
   for (int i = 0; i < max_joints; ++i) {
     const ChainAxis<double>& axis = chain.axes[i];
-    rough.axes[i] = {narrowed<float>(axis.shift), pair(axis.twist),
-                     static_cast<float>(axis.multiplier), axis.joint, axis.slides};
+    rough.axes[i] = {narrowed<float>(axis.shift),
+                     pair(axis.twist),
+                     static_cast<float>(axis.multiplier),
+                     axis.joint,
+                     axis.slides,
+                     abs(axis.twist.cos) < 3e-8};
     rough.turn_rate[i] = static_cast<float>(chain.turn_rate[i]);
     rough.turn_offset[i] = static_cast<float>(chain.turn_offset[i]);
     rough.joint_slides[i] = chain.joint_slides[i];
@@ -127,36 +131,6 @@ void set_bounds(const ArmModel& model, ArmGeometry& arm) {
   }
 }
 
-void sow_seeds(ArmModel& model) {
-  ArmGeometry& arm = model.geometry;
-  const int joints = model.joint_count();
-  Random random(1);
-  std::vector<double> q(Seeds::count * joints);
-  for (int j = 0; j < joints; ++j) {
-    const double reach = arm.chain.joint_slides[j] ? arm.size : arm.periodic[j] ? pi : 4 * pi;
-    const double lower = std::max(arm.search_limits.lower[j], arm.middle[j] - reach);
-    const double upper = std::min(arm.search_limits.upper[j], arm.middle[j] + reach);
-    for (int i = 0; i < Seeds::count; ++i) {
-      q[i * joints + j] = random.uniform(lower, upper);
-      arm.seeds.q[j][i] = static_cast<float>(q[i * joints + j]);
-    }
-  }
-  std::vector<Pose> poses(Seeds::count);
-  std::vector<Outcome> outcomes(Seeds::count);
-  model.kernels->fk_batch(arm, q.data(), pose_rows(poses.data()), outcomes.data(), Seeds::count);
-  for (int i = 0; i < Seeds::count; ++i) {
-    const auto put = [i](float(&columns)[3][Seeds::count], const Vec3<double>& value) {
-      const Vec3<float> rough = narrowed<float>(value);
-      columns[0][i] = rough.x, columns[1][i] = rough.y, columns[2][i] = rough.z;
-    };
-    const Placement<double> pose = plain(poses[i]);
-    const Mat3<double> rotation = rotation_matrix(pose.orientation);
-    put(arm.seeds.position, pose.position - arm.origin);
-    put(arm.seeds.x_axis, rotation.x);
-    put(arm.seeds.z_axis, rotation.z);
-  }
-}
-
 }  // namespace
 
 Pose pointing(const Vector3& position, const Vector3& direction) noexcept {
@@ -171,13 +145,6 @@ void prepare_geometry(ArmModel& model) {
   measure_chain(model, arm);
   arm.rough_chain = single_precision(arm.chain);
   set_bounds(model, arm);
-  sow_seeds(model);
-}
-
-JointVector ArmModel::seed(int index) const noexcept {
-  JointVector q(joint_count());
-  for (int j = 0; j < q.size(); ++j) q[j] = geometry.seeds.q[j][index];
-  return q;
 }
 
 }  // namespace strutwork

@@ -38,15 +38,21 @@ struct Attempt : Descent {
 IkResult solved_result(const ArmGeometry& arm, const Attempt& attempt, int iterations) noexcept;
 IkResult unsolved_result(const ArmModel& model, Status status) noexcept;
 
-/// Runs a search, finishes each candidate, and calls accept(Attempt&) on those that converge, until
-/// it returns true. An attempt's iterations include its lane's.
-template <class Accept>
+struct AnyCandidate {
+  bool operator()(const double* /*q*/) const { return true; }
+};
+
+/// Finishes each candidate of a search that is wanted(q), and calls accept(Attempt&) on those that
+/// converge, until it returns true. An attempt's iterations include its lane's.
+template <class Accept, class Wanted = AnyCandidate>
 class Finisher final : public Candidates {
  public:
-  Finisher(const ArmModel& model, const Goal& goal, const JointBounds& bounds, const Accept& accept)
-      : model_(model), goal_(goal), bounds_(bounds), accept_(accept) {}
+  Finisher(const ArmModel& model, const Goal& goal, const JointBounds& bounds, const Accept& accept,
+           const Wanted& wanted = {})
+      : model_(model), goal_(goal), bounds_(bounds), accept_(accept), wanted_(wanted) {}
 
   bool offer(const double* q, int iterations) noexcept override {
+    if (!wanted_(q)) return false;
     Attempt attempt(model_, goal_, {&bounds_, descent_iterations}, q);
     spent_ += attempt.iterations;
     attempt.iterations += iterations;
@@ -67,6 +73,7 @@ class Finisher final : public Candidates {
   const Goal& goal_;
   const JointBounds& bounds_;
   Accept accept_;
+  Wanted wanted_;
   int spent_ = 0;
   std::optional<Attempt> nearest_miss_;
 };

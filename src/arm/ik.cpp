@@ -21,7 +21,9 @@ Attempt search_for_one(const ArmModel& model, const Goal& goal, const JointBound
     return true;
   });
   double nearest[max_joints];
-  iterations += model.kernels->search(model.geometry, goal, {&bounds, budget, nearest}, finisher);
+  iterations += model.kernels->search(
+      model.geometry, goal, {bearing_of(model.geometry, goal.frame), &bounds, budget, nearest},
+      finisher);
   iterations += finisher.spent();
   if (found) return *found;
   const Attempt last(model, goal, {&bounds, descent_iterations}, nearest);

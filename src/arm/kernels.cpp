@@ -43,7 +43,7 @@ Descent arm_descend(const ArmGeometry& arm, const Goal& goal, const DescentPlan&
 
 int arm_search(const ArmGeometry& arm, const Goal& goal, const SearchPlan& plan,
                Candidates& candidates) noexcept {
-  return Swarm(arm, goal, *plan.bounds, candidates).search(plan.budget, plan.nearest);
+  return Swarm(arm, goal, *plan.bounds, candidates).search(plan);
 }
 
 int arm_search_from(const ArmGeometry& arm, const Goal& goal, const double* starts,

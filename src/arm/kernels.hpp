@@ -38,6 +38,7 @@ class Candidates {
 };
 
 struct SearchPlan {
+  Bearing bearing;  ///< Of the goal.
   const JointBounds* bounds;
   int budget;  ///< Iterations, summed over all lanes.
   /// If set, gets the joint values that came nearest.

@@ -29,8 +29,11 @@ struct ArmModel {
 
 /// Chooses the chain, and fills the members above `geometry`.
 void select_chain(ArmModel& model, ArmSpec spec);
-/// Fills `geometry` and `kernels`.
+/// Fills `kernels`, and `geometry` but for its seeds.
 void prepare_geometry(ArmModel& model);
+void sow_seeds(ArmModel& model);
+/// `tool` is from the chain's origin.
+Bearing bearing_of(const ArmGeometry& arm, const Frame<double>& tool) noexcept;
 /// The rows as a chain whose link i + 1 is moved by row i.
 ArmSpec arm_spec(const DhSpec& dh);
 

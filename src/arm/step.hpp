@@ -11,6 +11,12 @@ STRUTWORK_INLINE Vec3<T> weighted(const Vec3<T>& a, const Vec3<S>& weight) {
   return {a.x * weight.x, a.y * weight.y, a.z * weight.z};
 }
 
+template <class T>
+STRUTWORK_INLINE T dot_six(const T (&a)[6], const T (&b)[6]) {
+  // From the end, since that is the order in which a solve yields `b`.
+  return (a[5] * b[5] + a[4] * b[4] + a[3] * b[3]) + a[2] * b[2] + a[1] * b[1] + a[0] * b[0];
+}
+
 /// A goal's scaled error and Jacobian at some joint values. T holds numbers of type S.
 template <class T, class S>
 class Linearisation {
@@ -38,41 +44,35 @@ class Linearisation {
     set_six(error, offset, turn_error());
   }
 
-  /// Follows find_error().
-  STRUTWORK_INLINE void find_columns() {
-    const Vec3<T> pointer = posture_.tool.rotation.z;
+  /// Follows find_error(). Calls adjust(joint, column) on each before it is stored.
+  template <class Adjust>
+  STRUTWORK_INLINE void find_columns(const Adjust& adjust) {
+    const Vec3<T>& pointer = posture_.tool.rotation.z;
     posture_.for_each_column(chain_, [&](int j, Vec3<T> linear, Vec3<T> angular) STRUTWORK_LAMBDA {
       if (aim_ == Aim::direction) angular = angular - pointer * dot(pointer, angular);
       if (aim_ == Aim::none) angular = {T(0), T(0), T(0)};
       if (chain_.joint_slides[j]) linear = linear * length_, angular = angular * length_;
-      set_six(columns[j], weighted(linear, weight_), angular);
+      T column[6];
+      set_six(column, weighted(linear, weight_), angular);
+      adjust(j, column);
+      STRUTWORK_UNROLL
+      for (int i = 0; i < 6; ++i) columns[j][i] = column[i];
     });
   }
 
-  STRUTWORK_INLINE T column_times(int joint, const T (&six)[6]) const {
-    const T* c = columns[joint];
-    return (c[0] * six[0] + c[1] * six[1] + c[2] * six[2]) +
-           (c[3] * six[3] + c[4] * six[4] + c[5] * six[5]);
+  STRUTWORK_INLINE void find_columns() {
+    find_columns([](int, T(&)[6]) STRUTWORK_LAMBDA {});
   }
 
-  /// Keeps the joint out of later steps, where `mask` is set.
-  STRUTWORK_INLINE void freeze(int joint, const Mask<T>& mask) {
-    STRUTWORK_UNROLL
-    for (T& entry : columns[joint]) entry = select(mask, T(0), entry);
-  }
-
-  /// Solves (J·Jᵀ + damping)·pull = error. A joint's step is then column_times(joint, pull).
-  STRUTWORK_INLINE void solve(const T& damping, T (&pull)[6]) const {
-    Ldlt<6, T> normal;
-    normal.clear();
-    for (int j = 0; j < chain_.joint_count; ++j) normal.add_outer(columns[j], columns[j]);
+  /// Solves (J·Jᵀ + damping)·pull = error. A joint's step is then its column times `pull`.
+  STRUTWORK_INLINE void solve(Ldlt<6, T>& j_times_jt, const T& damping, T (&pull)[6]) const {
     STRUTWORK_UNROLL
     for (int i = 0; i < 6; ++i) {
-      normal.a[i][i] += damping;
+      j_times_jt.a[i][i] += damping;
       pull[i] = error[i];
     }
-    normal.factor();
-    normal.solve(pull);
+    j_times_jt.factor();
+    j_times_jt.solve(pull);
   }
 
  private:

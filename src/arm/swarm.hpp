@@ -22,24 +22,27 @@ class Swarm {
         local_(arm.rough_chain, goal) {}
 
   /// Starts from the seeds nearest the goal. A lane that arrives or stalls takes another seed.
-  STRUTWORK_INLINE int search(int budget, double* nearest) {
-    start_near_goal();
+  STRUTWORK_INLINE int search(const SearchPlan& plan) {
+    start_near(plan.bearing);
     T nearest_cost(never), nearest_q[max_joints];
     for (int j = 0; j < joints_; ++j) nearest_q[j] = q_[j];
+    // Most searches end within these, which are quicker for only clamping joints to their limits.
+    constexpr int free_iterations = 5;
     int iteration = 0;
-    while (iteration < budget / lanes) {
+    while (iteration < plan.budget / lanes) {
       ++iteration;
       measure();
-      const Mask<T> nearer = cost_ < nearest_cost;
-      nearest_cost = select(nearer, cost_, nearest_cost);
-      for (int j = 0; j < joints_; ++j) nearest_q[j] = select(nearer, q_[j], nearest_q[j]);
-      step();
-      const Mask<T> arrived = cost_ < T(arrival_cost);
+      step(iteration > free_iterations);
+      const Mask<T> arrived = has_arrived();
       if (any(arrived) && offer(arrived)) break;
       const Mask<T> spent = arrived || poor_steps_ >= T(seed_patience);
-      if (any(spent)) reseed(spent, iteration);
+      if (!any(spent)) continue;
+      const Mask<T> nearer = spent && cost_ < nearest_cost;
+      nearest_cost = select(nearer, cost_, nearest_cost);
+      for (int j = 0; j < joints_; ++j) nearest_q[j] = select(nearer, q_[j], nearest_q[j]);
+      reseed(spent, iteration);
     }
-    if (nearest) read_lane(nearest_q, least_lane(nearest_cost), nearest);
+    if (plan.nearest) read_lane(nearest_q, least_lane(nearest_cost), plan.nearest);
     return iteration;
   }
 
@@ -54,10 +57,9 @@ class Swarm {
       for (int iteration = 1; any(running); ++iteration) {
         ++total;
         measure();
-        step();
-        const Mask<T> done =
-            running && (cost_ < T(arrival_cost) || poor_steps_ >= T(start_patience) ||
-                        Mask<T>(iteration == most_iterations));
+        step(true);
+        const Mask<T> done = running && (has_arrived() || poor_steps_ >= T(start_patience) ||
+                                         Mask<T>(iteration == most_iterations));
         if (any(done) && offer(done && cost_ < T(hopeless_cost))) return total;
         running = running && !done;
       }
@@ -66,13 +68,17 @@ class Swarm {
   }
 
  private:
-  /// One more step from here usually reaches the limit of single precision.
-  static constexpr float arrival_cost = 1e-5F;
   static constexpr float hopeless_cost = 1e-2F;
   /// A step is poor unless it cuts the least cost so far to this share.
   static constexpr float good_progress = 0.7F;
   static constexpr float seed_patience = 3, start_patience = 6;  ///< In poor steps.
-  static constexpr float caution = 0.02F, least_damping = 3e-6F;
+  static constexpr float caution = 0.01F, least_damping = 3e-6F;
+
+  /// The next step leaves an error of about the cost. A tolerance that single precision can meet is
+  /// worth waiting for, since that saves a step in double precision.
+  STRUTWORK_INLINE Mask<T> has_arrived() const {
+    return cost_ < T(goal_.tolerance > 5e-7 * goal_.lever ? 4e-7F : 1e-5F);
+  }
 
   STRUTWORK_INLINE static T lane_numbers() {
     return from_lanes<T>([](int k) STRUTWORK_LAMBDA { return static_cast<float>(k); });
@@ -111,32 +117,33 @@ class Swarm {
   }
 
   /// Each lane takes the nearest of its own share of the seeds.
-  STRUTWORK_INLINE void start_near_goal() {
+  STRUTWORK_INLINE void start_near(const Bearing& bearing) {
     const Seeds& seeds = arm_.seeds;
-    constexpr float turn_weight = 0.2F;
-    const Vec3<float> position = narrowed<float>(goal_.frame.position);
-    const Vec3<float> weight = narrowed<float>(goal_.weight);
-    const Vec3<float> x_axis =
-        narrowed<float>(goal_.frame.rotation.x) * (goal_.aim == Aim::orientation ? turn_weight : 0);
-    const Vec3<float> z_axis =
-        narrowed<float>(goal_.frame.rotation.z) * (goal_.aim != Aim::none ? turn_weight : 0);
+    const float* const feature = bearing.feature;
+    const Vec3<float> position{feature[0], feature[1], feature[2]};
+    const Vec3<float> direction =
+        Vec3{feature[3], feature[4], feature[5]} * (goal_.aim == Aim::none ? 0.0F : 1.0F);
     T least(never), chosen(0);
     for (int i = 0; i < Seeds::count; i += lanes) {
-      const auto load = [i](const float(&columns)[3][Seeds::count]) STRUTWORK_LAMBDA {
-        return Vec3{T::load_aligned(columns[0] + i), T::load_aligned(columns[1] + i),
-                    T::load_aligned(columns[2] + i)};
+      const auto load = [&](int f) STRUTWORK_LAMBDA {
+        return Vec3{T::load_aligned(seeds.feature[f] + i),
+                    T::load_aligned(seeds.feature[f + 1] + i),
+                    T::load_aligned(seeds.feature[f + 2] + i)};
       };
-      const T distance = squared_norm(weighted(load(seeds.position) - position, weight)) -
-                         dot(load(seeds.x_axis), x_axis) - dot(load(seeds.z_axis), z_axis);
+      // Half the squared distance, less a constant.
+      const T distance =
+          T::load_aligned(seeds.half_square + i) - dot(load(0), position) - dot(load(3), direction);
       chosen = select(distance < least, T(static_cast<float>(i)), chosen);
       least = min(distance, least);
     }
-    float first[lanes];
-    chosen.store_unaligned(first);
+    std::int32_t index[lanes];
+    xsimd::to_int(chosen + lane_numbers()).store_unaligned(index);
     for (int j = 0; j < joints_; ++j) {
-      q_[j] = from_lanes<T>(
-          [&](int k) STRUTWORK_LAMBDA { return seeds.q[j][static_cast<int>(first[k]) + k]; });
+      const float* column = j == 0 ? seeds.first_q : j == joints_ - 1 ? seeds.last_q : seeds.q[j];
+      q_[j] = from_lanes<T>([&](int k) STRUTWORK_LAMBDA { return column[index[k]]; });
     }
+    q_[0] = confined(0, q_[0] + bearing.first_turn);
+    q_[joints_ - 1] = confined(joints_ - 1, q_[joints_ - 1] + bearing.last_turn);
     forget(Mask<T>(true));
   }
 
@@ -153,8 +160,13 @@ class Swarm {
   STRUTWORK_INLINE T lower(int joint) const { return T(static_cast<float>(bounds_.lower[joint])); }
   STRUTWORK_INLINE T upper(int joint) const { return T(static_cast<float>(bounds_.upper[joint])); }
 
+  STRUTWORK_INLINE bool is_bounded(int joint) const {
+    return bounds_.lower[joint] > -infinity || bounds_.upper[joint] < infinity;
+  }
+
   /// An angle is wrapped first, which lets it pass through the gap in its range.
   STRUTWORK_INLINE T confined(int joint, T value) const {
+    if (!is_bounded(joint)) return value;
     if (arm_.periodic[joint])
       value = nearest_turn(value, T(static_cast<float>(arm_.middle[joint])));
     return min(upper(joint), max(lower(joint), value));
@@ -167,18 +179,23 @@ class Swarm {
     least_cost_ = min(cost_, least_cost_);
   }
 
-  STRUTWORK_INLINE void step() {
-    local_.find_columns();
-    for (int j = 0; j < joints_; ++j) {
-      if (bounds_.lower[j] == -infinity && bounds_.upper[j] == infinity) continue;
-      const T downhill = local_.column_times(j, local_.error);
-      local_.freeze(
-          j, (q_[j] <= lower(j) && downhill < T(0)) || (q_[j] >= upper(j) && downhill > T(0)));
-    }
+  STRUTWORK_INLINE void step(bool heed_limits) {
+    // A joint at a limit is left out while the way downhill leads past it.
+    Ldlt<6, T> normal;
+    normal.clear();
+    local_.find_columns([&](int j, T(&column)[6]) STRUTWORK_LAMBDA {
+      if (heed_limits && is_bounded(j)) {
+        const T downhill = dot_six(column, local_.error);
+        const Mask<T> stuck = select(downhill < T(0), q_[j] - lower(j), upper(j) - q_[j]) <= T(0);
+        STRUTWORK_UNROLL
+        for (T& entry : column) entry = select(stuck, T(0), entry);
+      }
+      normal.add_outer(column, column);
+    });
     T pull[6];
-    local_.solve(cost_ * T(caution) + T(least_damping), pull);
+    local_.solve(normal, cost_ * T(caution) + T(least_damping), pull);
     for (int j = 0; j < joints_; ++j) {
-      q_[j] = confined(j, q_[j] + local_.column_times(j, pull) * local_.unit(j));
+      q_[j] = confined(j, q_[j] + dot_six(local_.columns[j], pull) * local_.unit(j));
     }
     age_ += T(1);
   }

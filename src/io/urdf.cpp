@@ -77,7 +77,7 @@ class UrdfFile {
 
   const std::string& name() const { return model_->getName(); }
 
-  /// Floating and planar joints come out as fixed.
+  /// Joints that cannot be modelled come out as fixed.
   Tree tree() const {
     Tree tree;
     for (const UrdfOutline::Part& part : outline_.parts) {
@@ -94,19 +94,13 @@ class UrdfFile {
     }
   }
 
-  /// Throws Error for a floating or planar joint that is needed(its name).
+  /// Throws Error for a joint that cannot be modelled but is needed(its name).
   template <class Needed>
-  void refuse_free_joints(const Needed& needed) const {
+  void require_joints(const Needed& needed) const {
     for (const UrdfOutline::Part& part : outline_.parts) {
-      if (part.parent < 0) continue;
-      const auto type = model_->getJoint(part.joint)->type;
-      if ((type == urdf::Joint::FLOATING || type == urdf::Joint::PLANAR) && needed(part.joint)) {
-        throw error_at(
-            source_, part.joint_line,
-            fmt::format("joint {} is {}, which is not supported; write it as revolute and "
-                        "prismatic joints, or take {} as the base",
-                        in_quotes(part.joint), type == urdf::Joint::PLANAR ? "planar" : "floating",
-                        in_quotes(part.link)));
+      const std::string fault = part.parent < 0 ? "" : obstacle(part);
+      if (!fault.empty() && needed(part.joint)) {
+        throw error_at(source_, part.joint_line, "joint " + in_quotes(part.joint) + ' ' + fault);
       }
     }
   }
@@ -129,31 +123,41 @@ class UrdfFile {
     throw error_at(source_, line, "not a valid URDF: " + message);
   }
 
+  /// Why a joint cannot be modelled, or nothing.
+  std::string obstacle(const UrdfOutline::Part& part) const {
+    const urdf::Joint& joint = *model_->getJoint(part.joint);
+    if (joint.type == urdf::Joint::FLOATING || joint.type == urdf::Joint::PLANAR) {
+      return fmt::format(
+          "is {}, which is not supported; write it as revolute and prismatic joints, "
+          "or take {} as the base",
+          joint.type == urdf::Joint::PLANAR ? "planar" : "floating", in_quotes(part.link));
+    }
+    if (joint.type != urdf::Joint::FIXED && joint.mimic &&
+        !model_->getJoint(joint.mimic->joint_name)) {
+      return fmt::format("mimics {}, which is not a joint", in_quotes(joint.mimic->joint_name));
+    }
+    return "";
+  }
+
   Joint joint(const UrdfOutline::Part& part) const {
     const urdf::Joint& from = *model_->getJoint(part.joint);
     Joint joint{.name = from.name, .origin = from_urdf(from.parent_to_joint_origin_transform)};
+    if (from.type == urdf::Joint::FIXED || !obstacle(part).empty()) return joint;
     const bool is_continuous = from.type == urdf::Joint::CONTINUOUS;
-    if (from.type == urdf::Joint::REVOLUTE || is_continuous) joint.type = JointType::revolute;
-    if (from.type == urdf::Joint::PRISMATIC) joint.type = JointType::prismatic;
-    if (joint.type == JointType::fixed) return joint;
+    joint.type = from.type == urdf::Joint::PRISMATIC ? JointType::prismatic : JointType::revolute;
     joint.axis = from_urdf(from.axis);
     if (from.limits) take_limits(*from.limits, is_continuous, joint);
     if (from.dynamics) {
       joint.damping = from.dynamics->damping;
       joint.friction = from.dynamics->friction;
     }
-    if (from.mimic) joint.mimic = mimic(part, *from.mimic);
+    if (from.mimic) joint.mimic = mimic(*from.mimic);
     return joint;
   }
 
-  Mimic mimic(const UrdfOutline::Part& part, const urdf::JointMimic& from) const {
+  Mimic mimic(const urdf::JointMimic& from) const {
     const auto& parts = outline_.parts;
     const auto leader = std::ranges::find(parts, from.joint_name, &UrdfOutline::Part::joint);
-    if (leader == parts.end()) {
-      throw error_at(source_, part.joint_line,
-                     fmt::format("joint {} mimics {}, which is not a joint", in_quotes(part.joint),
-                                 in_quotes(from.joint_name)));
-    }
     return {static_cast<int>(leader - parts.begin()), from.multiplier, from.offset};
   }
 
@@ -174,7 +178,7 @@ bool passes_through(const Arm& arm, const std::string& joint) {
 
 Tree parse_urdf(std::string_view text, const std::string& source) {
   const UrdfFile file(text, source);
-  file.refuse_free_joints([](const std::string&) { return true; });
+  file.require_joints([](const std::string&) { return true; });
   return file.tree();
 }
 
@@ -188,7 +192,7 @@ Arm parse_urdf_arm(std::string_view text, const LoadOptions& options, const std:
       throw error_at(source, 0, error.what());
     }
   }();
-  file.refuse_free_joints([&](const std::string& joint) { return passes_through(arm, joint); });
+  file.require_joints([&](const std::string& joint) { return passes_through(arm, joint); });
   return arm;
 }
 

@@ -63,7 +63,9 @@ Tree validated(Tree tree) {
     if (i == 0 ? link.parent != -1 : link.parent < 0 || link.parent >= i) {
       reject("the root must come first, and every other link after its parent");
     }
-    if (const char* fault = find_fault(link.body)) reject(fault);
+    // Real URDFs have impossible inertias, mostly on small parts, and must load all the same.
+    const Body& body = link.body;
+    if (const char* fault = find_fault({body.mass, body.com, 0 * body.inertia})) reject(fault);
     if (const char* fault = find_joint_fault(link.joint)) reject_joint(tree, i, fault);
     link.joint.origin.orientation.normalize();
     if (link.joint.type == JointType::fixed) {

@@ -11,7 +11,8 @@ namespace strutwork {
 /// the cause, for anything unusable, which includes floating and planar joints.
 Tree parse_urdf(std::string_view text, const std::string& source = "robot");
 
-/// One chain of a URDF. Floating and planar joints outside the chain are held still.
+/// One chain of a URDF. Outside it, floating and planar joints, and mimics of joints that do not
+/// exist, do no harm.
 Arm parse_urdf_arm(std::string_view text, const LoadOptions& options = {},
                    const std::string& source = "robot");
 

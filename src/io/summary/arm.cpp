@@ -46,6 +46,11 @@ std::string summary(const Arm& arm, const TableLayout& layout) {
       fmt::format("size          {:.4g} {}\n", arm.size() / layout.units.scale(Dimension::length),
                   layout.units.name(Dimension::length));
   text += fmt::format("pose at zero  {}\n", pose_text(layout.rest, layout));
+  for (const Link& link : spec.tree.links) {
+    if (const char* fault = find_fault(link.body)) {
+      text += fmt::format("warning       link {}: {}\n", link.name, fault);
+    }
+  }
   return text + '\n' + joint_table(arm, layout);
 }
 
