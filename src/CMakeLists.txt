@@ -38,6 +38,9 @@ foreach(isa IN LISTS STRUTWORK_ISAS)
   endif()
 endforeach()
 
+# Pairing up the entries of a 3-vector costs the arm's scalar code more in shuffles than it saves.
+set_source_files_properties(arm/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 if(STRUTWORK_PROGRAM)
   add_subdirectory(io)
   add_subdirectory(report)

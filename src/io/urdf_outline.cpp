@@ -135,6 +135,10 @@ class UrdfScan {
       if (value.find("${") != value.npos || value.find("$(") != value.npos) fail_as_xacro(element);
       const std::string_view name = entry->Name();
       const bool is_name = name == "name" || name == "link" || name == "joint";
+      // urdfdom would log a bad number as a printf format.
+      if (!is_name && value.find('%') != value.npos) {
+        fail(element, fmt::format("{} cannot hold a % sign: {}", name, in_quotes(value)));
+      }
       printer_.PushAttribute(entry->Name(), (is_name ? value : with_plain_spaces(value)).c_str());
     }
     // Required by the format, but kinematics can do without them, and 0 stands for no limit.
@@ -200,8 +204,8 @@ class UrdfScan {
       const auto [name, parent] = waiting.back();
       waiting.pop_back();
       const Node& node = nodes_.at(name);
-      for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
-        waiting.emplace_back(*child, static_cast<int>(parts.size()));
+      for (std::size_t i = node.children.size(); i-- > 0;) {
+        waiting.emplace_back(node.children[i], static_cast<int>(parts.size()));
       }
       parts.push_back({name, attribute_of(node.joint, "name"), parent, node.link->GetLineNum(),
                        node.joint ? node.joint->GetLineNum() : 0});

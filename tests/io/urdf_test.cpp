@@ -93,6 +93,7 @@ TEST(Urdf, FaultsAreNamedWithTheirLines) {
   expect_urdf_error(gripper_with("1.57\t", "${length} "), "g.urdf:11: this is a xacro file");
   expect_urdf_error(gripper_with("<link", "<xacro:arm/><link"), "xacro g.urdf >");
   expect_urdf_error(gripper_with("1.57\t", "1,57 "), "g.urdf:10: not a valid URDF");
+  expect_urdf_error(gripper_with("0 0 -2", "0 0 %s%s"), "cannot hold a % sign");
   expect_urdf_error(gripper_with(" 1.5 ", "heavy"), "g.urdf:5: not a valid URDF");
   expect_urdf_error(gripper_with(" 1.5 ", "-1"),
                     R"(g.urdf:5: link "finger": its mass is negative)");
@@ -100,6 +101,7 @@ TEST(Urdf, FaultsAreNamedWithTheirLines) {
   expect_urdf_error(gripper_with(R"(child link="nail")", R"(child link="finger")"),
                     "child of two joints");
   expect_urdf_error(gripper_with(R"(parent link="palm")", R"(parent link="nail")"), "form a loop");
+  expect_urdf_error(gripper_with(R"(<link name="nail"/>)", ""), R"("nail", which is not defined)");
   expect_urdf_error(gripper_with("<link", R"(<link name="loose"/><link)"), "no joints connect");
   expect_urdf_error(gripper_with("<axis", R"(<mimic joint="thumb"/><axis)"), R"(mimics "thumb")");
 }
