@@ -2,13 +2,13 @@
 #pragma once
 
 #include <strutwork/learn/training.hpp>
-#include <strutwork/platform/platform.hpp>
+#include <strutwork/platform/tracker.hpp>
 
 namespace strutwork {
 
 struct RbfModel;
 
-inline constexpr int max_centres = 4096;
+inline constexpr int max_centres = 2048;
 
 /// An RBF network as plain data. From joint values q it works out
 ///   u = input_map · (q − input_offset)
@@ -45,6 +45,8 @@ class RbfNetwork {
 
   const Platform& platform() const noexcept;
   const RbfSpec& spec() const noexcept;
+  /// The pose that every answer is connected to: home, or else the spec's origin.
+  const Pose& start() const noexcept;
 
   /// The raw output y of RbfSpec. It is NaN if `q` has the wrong size.
   Vector6 forward(const Joints& q) const noexcept;
@@ -63,6 +65,10 @@ class RbfNetwork {
           const RbfLoop& loop = {}, const Execution& execution = {}) const;
   void fk(std::span<const double> q, std::span<Pose> poses, std::span<Outcome> outcomes,
           FkMethod method, const Execution& execution = {}) const;
+  /// The loop on each row of a motion. The loop cannot tell when a motion leaves its assembly mode,
+  /// so `tracker` follows too, and its result stands for the rows that it fails or finds elsewhere.
+  void follow(PlatformTracker& tracker, std::span<const double> q, std::span<Pose> poses,
+              std::span<Outcome> outcomes, const RbfLoop& loop = {}) const;
 
  private:
   std::shared_ptr<const RbfModel> model_;

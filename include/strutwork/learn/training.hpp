@@ -25,7 +25,7 @@ struct TrainOptions {
 };
 
 struct CurvePoint {
-  double step = 0;   ///< Steps of an MLP, epochs of the sample rule, centres of least squares.
+  double step = 0;   ///< Steps of an MLP, epochs of the sample rule, rounds of least squares.
   double error = 0;  ///< The mean position error of the raw network on training samples.
 };
 
