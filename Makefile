@@ -77,7 +77,7 @@ fuzz: .venv/installed
 	scripts/fuzz.sh $(SECONDS)
 
 bench: .venv/installed
-	@scripts/setup.sh bench
+	@scripts/setup.sh bench peers
 	@scripts/fetch-genhexkins.sh build/peers
 	$(CONFIGURE) -DSTRUTWORK_PYTHON=ON -DSTRUTWORK_TESTS=OFF -DSTRUTWORK_BENCH=ON
 	cmake --build --preset release

@@ -40,3 +40,4 @@ set_target_properties(platform_bench PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(platform_bench PRIVATE
                            GENHEXKINS_MODULE="${PROJECT_BINARY_DIR}/peers/genhexkins.so")
 strutwork_bench(sensors random_robots)
+strutwork_bench(learn strutwork::io random_robots)

@@ -12,7 +12,8 @@ declare -A groups=(
   [package]="dpkg-dev file pkg-config"
   [emulate]="qemu-user"
   [arm64]="g++-aarch64-linux-gnu googletest"
-  [bench]="libbenchmark-dev liborocos-kdl-dev phcpack"
+  [bench]="libbenchmark-dev liborocos-kdl-dev"
+  [peers]="phcpack python3-torch libopenblas0-pthread"
 )
 
 if ! command -v dpkg-query >/dev/null; then

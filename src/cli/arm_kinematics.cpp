@@ -50,10 +50,16 @@ TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table
   const JointVector guess = arguments.joint_guess(table.layout());
 
   TableJob job{.results = {Quantity::q}};
-  solve_with(job, ik_rows(arm, options, guess, table.is_motion(), table.execution()));
-  add_joint_rates(job, table, [=](const Pose&, const Joints& q, auto... rates) {
-    return arm.joint_rates(q, rates..., options.task);
-  });
+  if (arguments.net.path.empty()) {
+    solve_with(job, ik_rows(arm, options, guess, table.is_motion(), table.execution()));
+  } else {
+    solve_by_network(job, arm, options, arguments, table);
+  }
+  if (!arguments.all) {
+    add_joint_rates(job, table, [=](const Pose&, const Joints& q, auto... rates) {
+      return arm.joint_rates(q, rates..., options.task);
+    });
+  }
   if (options.task.aim == Aim::direction) add_direction(job, table);
   return job;
 }

@@ -28,11 +28,15 @@ class IkCommand : public Command, IkArguments {
     options.push_back({"--guess", &guess, "Joint values, q1,q2,..., that the answer stays near"});
     options.push_back(
         {"--tolerance", &tolerance, "What an arm may miss by, in m and rad; 1e-9 by default"});
+    net.declare_ik(options);
+    options.push_back({"--all", &all, "List every solution that the network's proposals lead to"});
   }
 
   int run() override {
     const RobotFile file = robot.load();
     require_passive_joints(passive, file);
+    check_network_options(*this, file.robot);
+    input.independent = input.independent || all;
     TableReader table = input.open(file, {Quantity::pose});
     const auto job = [&](const auto& model) { return ik_job(model, *this, table); };
     return stream(table, std::visit(job, file.robot));
@@ -47,7 +51,8 @@ class FkCommand : public Command, FkArguments {
     options.push_back({"--guess", &guess,
                        "The pose to start from, as x,y,z,rx,ry,rz or z=20,rz=5; home by default"});
     options.push_back(
-        {"--method", &method, "How to solve; newton by default", {"newton", "matrix"}});
+        {"--method", &method, "How to solve; newton by default", {"newton", "matrix", "rbf"}});
+    net.declare_fk(options);
     options.push_back({"--all", &all, "List every pose of a platform that fits each row"});
     options.push_back({"--covariance", &covariance, "Add the pose's standard deviations"});
     options.push_back(
@@ -57,6 +62,7 @@ class FkCommand : public Command, FkArguments {
   int run() override {
     const RobotFile file = robot.load();
     require_passive_joints(passive, file);
+    check_network_options(*this, file.robot);
     input.independent = input.independent || (all && !input.track);
     TableReader table = input.open(file, {Quantity::q});
     if (all) return stream(table, all_poses_job(file.robot, *this, table));

@@ -4,12 +4,15 @@
 #include <strutwork/io/table.hpp>
 
 #include "cli/arguments.hpp"
+#include "cli/networks.hpp"
 #include "core/parallel.hpp"
 #include "io/ik_rows.hpp"
 
 namespace strutwork::cli {
 
 struct IkArguments : StreamArguments {
+  NetworkArguments net;
+  bool all = false;
   std::string guess;
   std::optional<double> tolerance;
   bool passive = false;
@@ -19,6 +22,7 @@ struct IkArguments : StreamArguments {
 };
 
 struct FkArguments : StreamArguments {
+  NetworkArguments net;
   std::string guess;
   std::string method;
   bool all = false;

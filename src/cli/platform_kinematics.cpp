@@ -10,7 +10,7 @@ FkOptions fk_options(const Platform& platform, const FkArguments& arguments,
                      const TableLayout& layout) {
   FkOptions options{arguments.method == "matrix" ? FkMethod::matrix : FkMethod::newton};
   if (arguments.guess.empty()) {
-    if (platform.spec().home) return options;
+    if (platform.spec().home || !arguments.net.path.empty()) return options;
     throw Error(arguments.robot.path + ": the robot has no home, so fk needs --guess or --all");
   }
   options.guess = parse_option("--guess", [&] { return parse_pose(arguments.guess, layout); });
@@ -72,7 +72,9 @@ TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableRea
   const FkOptions options = fk_options(platform, arguments, table.layout());
   TableJob job{.results = {Quantity::pose},
                .suspects = platform.joint_count() > std::ssize(platform.freedoms())};
-  if (table.is_motion()) {
+  if (!arguments.net.path.empty()) {
+    solve_by_network(job, platform, arguments, table);
+  } else if (table.is_motion()) {
     track(job, PlatformTracker(platform, options));
   } else {
     job.solve = [=, execution = table.execution()](const InputRows& in, ResultRows& out) {
