@@ -13,7 +13,7 @@ strutwork_sources(sources src)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources} ../src/cli/progress.cpp)
 target_include_directories(_core PRIVATE ../src)
 target_compile_definitions(_core PRIVATE STRUTWORK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(_core PRIVATE strutwork::io fmt::fmt)
+target_link_libraries(_core PRIVATE strutwork::report fmt::fmt)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 # Most of the time to compile a binding goes on its headers.
 set_target_properties(_core PROPERTIES UNITY_BUILD ON LIBRARY_OUTPUT_DIRECTORY ${package})

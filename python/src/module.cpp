@@ -34,4 +34,5 @@ NB_MODULE(_core, module) {
   bind_tables(classes);
   bind_design(classes);
   bind_calibration(classes);
+  bind_report(module, classes);
 }
