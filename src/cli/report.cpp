@@ -1,7 +1,10 @@
+#include <unistd.h>
+
 #include <strutwork/io/files.hpp>
 #include <strutwork/report/report.hpp>
 
 #include "cli/arguments.hpp"
+#include "cli/progress.hpp"
 
 namespace strutwork::cli {
 namespace {
@@ -21,13 +24,15 @@ class ReportCommand : public Command {
     options.push_back(
         {"--guess", &guess_, "The pose that a platform starts from; home by default"});
     options.push_back({"--all", &all_, "Show every pose of a platform that fits each row"});
+    options.push_back({"--net", &network_, "A trained network, whose training and errors to show"});
     options.push_back({"--no-workspace", &no_workspace_, "Leave out the workspace and the travel"});
   }
 
   int run() override {
     const RobotFile file = robot_.load();
-    refuse_to_overwrite(robot_.path, output_);
-    if (!input_.path.empty()) refuse_to_overwrite(input_.path, output_);
+    for (const std::string& path : {robot_.path, input_.path, network_}) {
+      if (!path.empty()) refuse_to_overwrite(path, output_);
+    }
     OutputFile page(output_);
     const Report report = make(file);
     page.write(report.html);
@@ -42,6 +47,8 @@ class ReportCommand : public Command {
       options.guess =
           parse_option("--guess", [&] { return parse_pose(guess_, table_layout(file)); });
     }
+    if (!network_.empty()) options.network = load_network(network_, file.robot);
+    if (isatty(STDERR_FILENO) != 0) options.execution.progress = progress_printer("report");
     if (input_.path.empty()) return make_report(file, options);
     TableReader table = input_.open(file, {Quantity::q});
     return make_report(file, table, options);
@@ -49,7 +56,7 @@ class ReportCommand : public Command {
 
   RobotArguments robot_;
   InputArguments input_;
-  std::string output_, guess_;
+  std::string output_, guess_, network_;
   bool all_ = false, no_workspace_ = false;
 };
 

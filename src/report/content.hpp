@@ -1,6 +1,8 @@
 // What a page shows beside the robot, in the robot file's units. See also page/data.ts.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <strutwork/analysis/region.hpp>
 
 #include "report/scene.hpp"
@@ -69,15 +71,34 @@ struct Content {
 /// Of the finite values. Its lower end is above its upper if there are none.
 Range extent(std::span<const double> values);
 
+/// Whether it has nothing to show. Joint values always have their limits.
+bool is_blank(const Plot& plot);
+
 Abscissa abscissa_of(const Log& log);
 std::vector<Plot> plots_of(const RobotFile& file, const Log& log);
 /// Says which row this is.
 std::string caption_of(const Log& log, std::size_t row);
 
+/// An analysis that this robot or motion does not allow costs the page only its own section.
+template <class Fill>
+Section section_or_excuse(const char* title, const Fill& fill) {
+  Section section{title};
+  try {
+    fill(section);
+  } catch (const Error& error) {
+    section.caption = fmt::format("It cannot be shown: {}.", error.what());
+  }
+  return section;
+}
+
 /// Each gives nothing if it does not apply.
 std::optional<Section> workspace_section(const RobotFile& file, const Log& log,
                                          const ReportOptions& options);
 std::optional<Section> sizing_section(const RobotFile& file, Log& log);
+
+/// How far a network is from each solved row.
+std::vector<Plot> network_plots(const Network& network, const Log& log, const Execution& execution);
+Section network_section(const Network& network, const Units& units, const Execution& execution);
 
 /// The whole page, thinned until it is under its size limit.
 std::string page_html(const Content& content, const Log& log);

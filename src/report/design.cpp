@@ -23,8 +23,8 @@ void describe(Section& section, const Platform& platform, const Log& log, const 
   if (!start) throw Error("the robot has no home, and no row is ok");
   const Workspace workspace(platform);
   const SearchOptions search{.execution = options.execution};
-  section.caption =
-      volume_text(workspace.volume(*start, search), layout.units, "at the starting orientation");
+  section.caption = volume_text(workspace.volume(*start, search), layout.units,
+                                "at the starting orientation, whatever the load");
   section.region = workspace.boundary(*start, {.effort = 3, .execution = options.execution});
   section.region_origin = platform.spec().pivot;
   section.tables = {travel_table(workspace.travel(*start), *start, layout)};
@@ -71,18 +71,6 @@ Table demand_table(const Sizing& sizing, const Units& units) {
          !passed.empty()});
   }
   return table;
-}
-
-/// An analysis that this robot or motion does not allow costs the page only its own section.
-template <class Fill>
-Section section_or_excuse(const char* title, const Fill& fill) {
-  Section section{title};
-  try {
-    fill(section);
-  } catch (const Error& error) {
-    section.caption = fmt::format("It cannot be shown: {}.", error.what());
-  }
-  return section;
 }
 
 }  // namespace

@@ -86,6 +86,9 @@ Log read_log(const RobotFile& file, TableReader& table, const ReportOptions& opt
   if (const Column residual{"residual", Dimension::length}; table.has(residual)) {
     extras.emplace_back(residual, &log.written_residuals);
   }
+  if (const Column iterations{"iterations"}; table.has(iterations)) {
+    extras.emplace_back(iterations, &log.written_iterations);
+  }
   const bool readings = (options.all && !lists_all) || !table.has(Quantity::pose);
   log.given = readings ? Quantity::q : motion_quantity(file.robot, table);
   if (log.given == Quantity::pose && std::holds_alternative<Arm>(file.robot) &&
@@ -124,6 +127,15 @@ Log log_of(const RobotFile& file, TableRows rows) {
   static_cast<TableRows&>(log) = std::move(rows);
   log.wrenches.assign(log.count, Vector6::Zero());
   return log;
+}
+
+std::pair<std::size_t, std::size_t> set_of(const Log& log, std::size_t row) {
+  constexpr std::size_t most = 64;  // More than any platform has, whatever a table says.
+  std::size_t first = row, end = row + 1;
+  if (log.sets.empty()) return {first, end};
+  while (first > 0 && log.sets[first - 1] == log.sets[row] && row - first < most) --first;
+  while (end < log.count && log.sets[end] == log.sets[row] && end - row < most) ++end;
+  return {first, end};
 }
 
 std::optional<Pose> start_pose(const Platform& platform, const Log& log,

@@ -27,7 +27,7 @@ struct Log : MotionRows {
   /// What a table says of its own rows.
   std::string source;
   InputRows written;  ///< Only its lines, faults and statuses.
-  std::vector<double> written_residuals;
+  std::vector<double> written_residuals, written_iterations;
 
   std::vector<std::string> notes;  ///< For the reader.
 };
@@ -41,6 +41,9 @@ Log tour(const RobotFile& file, const ReportOptions& options);
 void solve_kinematics(const Robot& robot, Log& log, const ReportOptions& options);
 /// Fills in the joints' rates and, if the robot has masses or loads, their forces.
 void solve_forces(const Robot& robot, Log& log, const ReportOptions& options);
+
+/// The first row of a row's set of poses, and the row after its last. Other rows are sets of one.
+std::pair<std::size_t, std::size_t> set_of(const Log& log, std::size_t row);
 
 /// The guess, or home, or the first pose that is `ok`.
 std::optional<Pose> start_pose(const Platform& platform, const Log& log,

@@ -211,7 +211,7 @@ Json timeline_json(const Content& content, const Log& log, const Thinning& thinn
     json["frames"].push_back(
         {{"point", point},
          {"caption", caption_of(log, row)},
-         {"set", log.sets.empty() ? 0 : log.sets[row]},
+         {"set", log.sets.empty() ? 0 : set_of(log, row).first + 1},
          {"bodies", SceneWriter{content.scene}.poses(content.scene.bodies(row))}});
   }
   for (const Plot& plot : content.plots) json["plots"].push_back(plot_json(plot, &thinning));
@@ -234,7 +234,8 @@ std::string page_with(const Json& data) {
 }  // namespace
 
 std::string page_html(const Content& content, const Log& log) {
-  constexpr std::size_t size_limit = 2'950'000, most_whole = 6000, most_thinned = 1500;
+  constexpr std::size_t size_limit = 2'950'000, most_whole = 6000;
+  const std::size_t most_thinned = log.sets.empty() ? 1500 : 100;
   Json data{{"title", clipped(content.title)},
             {"facts", content.facts},
             {"scene", SceneWriter{content.scene}.whole(log.layout.units)},
@@ -245,7 +246,7 @@ std::string page_html(const Content& content, const Log& log) {
     data["workspace"] = region_json(section, content.scene, log.layout.units);
   }
   for (std::size_t even = log.count <= most_whole ? log.count : most_thinned;;) {
-    const Thinning thinning(log.outcomes, content.plots, even);
+    const Thinning thinning(log, content.plots, even);
     data["timeline"] = timeline_json(content, log, thinning);
     data["notes"] = log.notes;
     if (thinning.frames().size() < log.count) {

@@ -91,12 +91,6 @@ Plot residual_plot(const Log& log, const Units& units) {
   return {"Residual", std::string(units.name(Dimension::length)), {std::move(series)}, "", 1e-20};
 }
 
-bool is_blank(const Plot& plot) {
-  return plot.limit != "stroke" && std::ranges::none_of(plot.series, [](const Series& series) {
-           return std::ranges::any_of(series.values, [](double v) { return std::isfinite(v); });
-         });
-}
-
 }  // namespace
 
 Range extent(std::span<const double> values) {
@@ -106,6 +100,12 @@ Range extent(std::span<const double> values) {
     range = {std::min(range.lower, value), std::max(range.upper, value)};
   }
   return range;
+}
+
+bool is_blank(const Plot& plot) {
+  return plot.limit != "stroke" && std::ranges::none_of(plot.series, [](const Series& series) {
+           return std::ranges::any_of(series.values, [](double v) { return std::isfinite(v); });
+         });
 }
 
 Abscissa abscissa_of(const Log& log) {
@@ -130,15 +130,11 @@ Abscissa abscissa_of(const Log& log) {
 std::string caption_of(const Log& log, std::size_t row) {
   if (!log.stages.empty()) return "tour: " + log.stages[row * log.stages.size() / log.count];
   if (!log.sets.empty()) {
-    const auto placed = [&](std::size_t other) {
-      return other < log.count && log.sets[other] == log.sets[row] &&
-             log.poses[other].position.allFinite();
-    };
-    if (!placed(row)) return fmt::format("row {}", log.sets[row]);
-    std::size_t first = row, end = row;
-    while (placed(first - 1)) --first;
-    while (placed(end)) ++end;
-    return fmt::format("row {} · pose {} of {}{}", log.sets[row], row - first + 1, end - first,
+    const auto is_placed = [](const Pose& pose) { return pose.position.allFinite(); };
+    if (!is_placed(log.poses[row])) return fmt::format("row {}", log.sets[row]);
+    const auto [first, end] = set_of(log, row);
+    return fmt::format("row {} · pose {} of {}{}", log.sets[row], row - first + 1,
+                       std::count_if(log.poses.data() + first, log.poses.data() + end, is_placed),
                        log.connected[row] > 0 ? " · connected to home" : "");
   }
   std::string text = fmt::format("row {}", row + 1);
@@ -182,6 +178,7 @@ std::vector<Plot> plots_of(const RobotFile& file, const Log& log) {
   if (log.stages.empty() && (!closed_form || !log.written_residuals.empty())) {
     plots.push_back(residual_plot(log, layout.units));
   }
+  plots.push_back({"Iterations", "", {{"iterations", log.written_iterations}}});
   std::erase_if(plots, is_blank);
   return plots;
 }

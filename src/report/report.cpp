@@ -58,6 +58,13 @@ Report report_of(const RobotFile& file, Log log, const ReportOptions& options) {
                                         : "each freedom moved in turn"};
   };
   std::visit(describe, file.robot);
+  if (options.network) {
+    // This checks that it fits the robot, and takes the robot's pivot and limits.
+    const Network network = parse_network(to_bytes(*options.network), file.robot);
+    std::ranges::move(network_plots(network, log, options.execution),
+                      std::back_inserter(content.plots));
+    content.sections.push_back(network_section(network, file.units, options.execution));
+  }
   for (const auto& section : {workspace_section(file, log, options), sizing_section(file, log)}) {
     if (section) content.sections.push_back(*section);
   }

@@ -17,32 +17,41 @@ std::pair<std::size_t, std::size_t> peaks(std::span<const double> values) {
   return std::minmax(least, greatest);
 }
 
+/// The first row of each status in each stretch of rows, and the last row.
+std::vector<std::size_t> spread_rows(std::span<const Outcome> outcomes, std::size_t stretches) {
+  const std::size_t count = outcomes.size(), stride = (count + stretches - 1) / stretches;
+  std::vector<std::size_t> rows{count - 1};
+  unsigned seen = 0;
+  for (std::size_t row = 0; row < count; ++row) {
+    if (row % stride == 0) seen = 0;
+    const unsigned status = 1U << static_cast<unsigned>(outcomes[row].status);
+    if ((seen & status) == 0) rows.push_back(row);
+    seen |= status;
+  }
+  return rows;
+}
+
 }  // namespace
 
-Thinning::Thinning(std::span<const Outcome> outcomes, std::span<const Plot> plots,
-                   std::size_t even) {
-  const std::size_t count = outcomes.size(), stride = (count + even - 1) / even;
-  std::vector<std::size_t> rows{count - 1};
-  for (std::size_t first = 0; first < count; first += stride) {
-    // The first row of each status, and so the first of all.
-    unsigned seen = 0;
-    for (std::size_t row = first; row < std::min(first + stride, count); ++row) {
-      const unsigned status = 1U << static_cast<unsigned>(outcomes[row].status);
-      if ((seen & status) == 0) rows.push_back(row);
-      seen |= status;
-    }
-  }
+Thinning::Thinning(const Log& log, std::span<const Plot> plots, std::size_t even) {
+  std::vector<std::size_t> chosen = spread_rows(log.outcomes, even);
   for (const Plot& plot : plots) {
     for (const Series& series : plot.series) {
       const auto [earlier, later] = peaks(series.values);
-      rows.insert(rows.end(), {earlier, later});
+      chosen.insert(chosen.end(), {earlier, later});
     }
   }
-  std::ranges::sort(rows);
-  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-  frames_.push_back({0, 0});
-  for (const std::size_t row : std::span(rows).subspan(1)) {
-    const Frame last = frames_.back();
+  std::ranges::sort(chosen);
+  for (const std::size_t row : chosen) {
+    const auto [first, end] = set_of(log, row);
+    for (std::size_t kept = first; kept < end; ++kept) keep(kept);
+  }
+}
+
+void Thinning::keep(std::size_t row) {
+  if (frames_.empty()) {
+    frames_.push_back({row, 0});
+  } else if (const Frame last = frames_.back(); row > last.row) {
     frames_.push_back({row, last.point + (row - last.row > 1 ? 3 : 1)});
   }
 }

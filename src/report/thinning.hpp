@@ -15,7 +15,8 @@ class Thinning {
   };
 
   /// Keeps every row if there are at most `even`, and otherwise that many evenly spread.
-  Thinning(std::span<const Outcome> outcomes, std::span<const Plot> plots, std::size_t even);
+  /// Rows of one set of poses are kept together.
+  Thinning(const Log& log, std::span<const Plot> plots, std::size_t even);
 
   const std::vector<Frame>& frames() const { return frames_; }
 
@@ -25,6 +26,8 @@ class Thinning {
   std::vector<Status> statuses(std::span<const Outcome> rows) const;
 
  private:
+  /// Adds a frame, if the row is past the last one.
+  void keep(std::size_t row);
   /// Calls frame(row) for each frame, and between(first, end) for the rows after it, if any.
   template <class OnFrame, class OnBetween>
   void walk(const OnFrame& frame, const OnBetween& between) const;

@@ -86,11 +86,11 @@ void add_tour(Log& log, const Mechanism& mechanism, const ReportOptions& /*optio
 
   if (start.size() > 0 && mobility.undriven == 0 && mobility.redundant_drives == 0) {
     for (int i = 0; i < start.size(); ++i) {
-      const double turn = start.size() == 1 ? pi : pi / 4;
       const auto solve = [&](MechanismSolver& solver, double offset) {
         return solver.fk(start + offset * JointVector::Unit(start.size(), i));
       };
-      const double most = mechanism.is_rotary(i) ? turn : mechanism.size() / 2;
+      const double most =
+          (mechanism.is_rotary(i) ? pi : mechanism.size() / 2) / (start.size() == 1 ? 1 : 6);
       swing_joint(log, start, i, free_run(mechanism, most, solve));
     }
   } else if (spec.task && mobility.undriven == 0) {

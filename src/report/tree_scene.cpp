@@ -105,14 +105,14 @@ void add_casting(Scene& scene, Finish finish, const Anchor& to, const Vector3& a
   scene.add_ball(finish, corner, radius);
 }
 
-/// Beams that meet between a mechanism's fixed joints. Those of a flat one lie behind it.
+/// A foot for each of a mechanism's fixed joints, tied to the others. A flat one's lie behind it.
 void add_ground(Scene& scene, const std::vector<Anchor>& points, double gauge) {
   const Vector3 behind(0, 0, scene.flat ? -3.5 * gauge : 0);
   Anchor centre{0, behind};
   for (const Anchor& point : points) centre.at += point.at / points.size();
   for (const Anchor& point : points) {
-    scene.parts.push_back(
-        {Shape::slab, Finish::base, {centre, point + behind}, 1.8 * gauge, gauge});
+    scene.add_tube(Finish::base, centre, point + behind, 0.45 * gauge);
+    scene.add_hub(Finish::base, point + behind, {0, 0, 0.6 * gauge}, 2.8 * gauge);
     scene.add_tube(Finish::base, point, point + behind, gauge);
   }
 }

@@ -1,5 +1,7 @@
 """The numbers in a report, against the reference tables and the other commands."""
 
+import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -169,6 +171,42 @@ def test_workspace_travel_and_sizing_agree_with_their_commands() -> None:
     table = table_text(POSE, np.c_[points, np.zeros_like(points)])
     lengths = numbers(solve("ik", HEXAPOD, stdin=table, status=1), joints(6))
     assert np.abs(np.abs(lengths - 1500).max(axis=1) - 200).max() < 25
+
+
+def test_a_long_list_of_poses_is_thinned_to_whole_sets() -> None:
+    header, *listed = run("fk", HEXAPOD, "--all", stdin="1500," * 5 + "1510").stdout.splitlines()
+    assert header.split(",")[6] == "row"
+    lines = [re.sub(r"^((?:[^,]*,){6})1", rf"\g<1>{k}", line) for k in range(1, 1001) for line in listed]
+    frames = report(HEXAPOD, QUICK, table="\n".join([header, *lines]))["timeline"]["frames"]
+    sizes = Counter(frame["set"] for frame in frames)
+    assert 50 < len(sizes) < 1000 and set(sizes.values()) == {len(listed)}
+
+
+def test_a_network_shows_its_training_and_errors(tmp_path: Path) -> None:
+    network = tmp_path / "hexapod.net"
+    run("train", HEXAPOD, "--centres", 40, "-o", network)
+    data = report(HEXAPOD, QUICK, "--net", network, table=LOG)
+    one_pass = ["--method", "rbf", "--net", network, "--raw", "--tolerance", 100]
+    raw, exact = (numbers(solve("fk", HEXAPOD, *how, stdin=LOG), "x y z") for how in [one_pass, []])
+    errors = np.linalg.norm(raw - exact, axis=1, keepdims=True)
+    assert_drawn(plotted(data, "Network's position error, raw"), errors)
+    assert plotted(data, "Network's position error, refined").max() < 1e-3 < errors.max()
+    curve, spread = data["sections"][0]["charts"]
+    assert curve["title"] == "Training curve" and curve["x"]
+    assert [series["name"] for series in spread["series"]] == ["raw", "refined"]
+    assert "another" in refusal("report", ROBOTS / "slider-hexapod.toml", "--net", network, "-o", "-")
+
+
+def test_an_under_actuated_mechanism_is_drawn_from_its_passive_joints(tmp_path: Path) -> None:
+    robot = tmp_path / "loose.toml"
+    text = (ROBOTS / "do-3rrr-mechanism.toml").read_text()
+    robot.write_text(text.replace(', "crank3"]', "]"))
+    table = table_text("t tau1 tau2", [[k / 100, 0, 0] for k in range(10)])
+    simulated = run("simulate", robot, "--passive", stdin=table).stdout
+    data = report(robot, table=simulated)
+    assert_drawn(plotted(data, "Position"), numbers(rows(simulated), "x y"))
+    assert statuses(report(robot)) == ["ok"]
+    assert "--passive" in refusal("report", robot, "-", "-o", "-", stdin="q1,q2\n1,3\n")
 
 
 def test_a_robot_without_masses_has_no_forces_or_sizing() -> None:

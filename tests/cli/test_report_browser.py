@@ -140,6 +140,13 @@ def test_an_arm_names_its_links(show: Opener) -> None:
     expect(page.locator(".tag:visible")).to_have_text(["link1", "link2", "link3"])
 
 
+def test_a_network_draws_its_charts(show: Opener, tmp_path: Path) -> None:
+    run("train", HEXAPOD, "--centres", 40, "-o", tmp_path / "hexapod.net")
+    page = show(HEXAPOD, "--no-workspace", "--net", tmp_path / "hexapod.net")
+    draw_everything(page)
+    expect(page.locator(".part h3").first).to_have_text("Training curve")
+
+
 def test_plots_work_without_webgl(show: Opener) -> None:
     script = """const get = HTMLCanvasElement.prototype.getContext;
         HTMLCanvasElement.prototype.getContext = function (kind, options) {

@@ -42,7 +42,9 @@ TEST(Report, EmbedsAsOneAttribute) {
 
 TEST(Thinning, KeepsTheExtremesBetweenFramesInOrder) {
   const std::vector<double> values{0, 1, 7, not_a_number, -3, 2, -4, 1, 6, 3, 5};
-  const report::Thinning thinning(std::vector(values.size(), Outcome{Status::ok}), {}, 2);
+  report::Log log;
+  log.outcomes.resize(values.size());
+  const report::Thinning thinning(log, {}, 2);
   EXPECT_THAT(thinning.values(values), ElementsAre(0, 7, -3, -4, 1, 6, 5));
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <strutwork/io/network_file.hpp>
 #include <strutwork/io/table.hpp>
 
 namespace strutwork {
@@ -13,6 +14,8 @@ struct ReportOptions {
   bool all = false;
   /// Whether to work out the workspace and the travel.
   bool workspace = true;
+  /// A network for this robot, whose training and errors to show. The rows are solved without it.
+  std::optional<Network> network;
   Execution execution;
 };
 

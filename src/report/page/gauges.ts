@@ -23,15 +23,15 @@ function gauge(series: Series, unit: string, cursor: Cursor): HTMLElement {
     jointBadge(series.joint),
     element("span", "name", name),
     reading,
-    element("div", "bar", needle),
   );
+  if (lower !== null && upper !== null) made.append(element("div", "bar", needle));
   made.title = `${name} ${limitsText(series)}`;
   cursor.follow(() => {
     const value = values[cursor.frame.point] ?? null;
     const near = nearness(series, cursor.frame.point);
     reading.textContent = `${numberText(value, resolution)} ${unit}`;
     made.dataset.state = near >= 1 ? "past" : near > caution ? "near" : "clear";
-    needle.hidden = value === null || lower === null || upper === null;
+    needle.hidden = value === null;
     if (value === null || lower === null || upper === null) return;
     needle.style.left = `${100 * clamp((value - lower) / (upper - lower), 0, 1)}%`;
   });

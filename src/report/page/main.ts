@@ -34,7 +34,7 @@ function masthead({ title, facts, timeline }: PageData, cursor: Cursor): HTMLEle
 }
 
 function motion(data: PageData, cursor: Cursor): HTMLElement {
-  const viewer = element("section", "card viewer", robotViewer(data, cursor));
+  const viewer = element("section", "card viewer", ...robotViewer(data, cursor));
   if (cursor.last > 0) viewer.append(transport(cursor));
   if (cursor.frame.set > 0) viewer.append(posePicker(cursor));
   viewer.append(gauges(cursor));

@@ -16,9 +16,13 @@ const arrowLength = 0.15;
 
 const isPlaced = (frame: Frame) => frame.bodies.some((value) => value !== null);
 
+function gridNote(step: number, { unit }: Scene): HTMLElement {
+  return element("span", "aside grid-note", `grid ${plainText(step)} ${unit}`);
+}
+
 class RobotView {
   readonly tools = element("div", "tools");
-  readonly footer = element("div", "footer");
+  readonly gridNote: HTMLElement;
   private readonly robot: Robot;
   private readonly outline: Vector3[];
 
@@ -31,14 +35,16 @@ class RobotView {
     stage.model.add(this.robot);
     this.outline = this.sweptOutline();
     stage.frame(this.outline);
-    const step = addFloor(stage, this.outline, this.feet(), data.scene.scale);
+    this.gridNote = gridNote(
+      addFloor(stage, this.outline, this.feet(), data.scene.scale),
+      data.scene,
+    );
     this.addNumbers();
     this.addAxes();
     if (data.scene.taskAxes && data.timeline.continuous) this.addPath(data.scene.taskAxes);
     if (data.workspace) this.addWorkspace(data.workspace);
-    this.tools.append(button("Reset view", () => stage.resetView()));
+    this.tools.append(button("Reset", () => stage.resetView()));
     this.followCursor();
-    this.footer.append(element("span", "aside", `grid ${plainText(step)} ${data.scene.unit}`));
   }
 
   /** Of a few dozen frames, without failed ones if there are others: those may be far off. */
@@ -164,7 +170,7 @@ class RobotView {
       chosen = index;
       show();
     });
-    this.footer.append(element("label", "key", element("i"), "nearness to", choices));
+    this.tools.append(element("label", "key", element("i"), "near", choices));
   }
 }
 
@@ -179,14 +185,13 @@ function readout(cursor: Cursor): HTMLElement {
   return element("div", "readout", status, caption);
 }
 
-export function robotViewer(data: PageData, cursor: Cursor): HTMLElement {
+export function robotViewer(data: PageData, cursor: Cursor): HTMLElement[] {
   const box = element("div", "stage robot", readout(cursor));
   const stage = Stage.open(box, data.scene.up, data.scene.flat);
-  if (stage) {
-    const view = new RobotView(stage, data, cursor);
-    box.append(view.tools, view.footer);
-  }
-  return box;
+  if (!stage) return [box];
+  const view = new RobotView(stage, data, cursor);
+  box.append(view.gridNote);
+  return [box, view.tools];
 }
 
 export function surfaceCard(workspace: Workspace, scene: Scene): HTMLElement {
@@ -197,14 +202,13 @@ export function surfaceCard(workspace: Workspace, scene: Scene): HTMLElement {
     const points = regionPoints(workspace);
     const bounds = new Box3().setFromPoints(points);
     const surface = region(workspace, 1);
-    const axes = triad(bounds.getSize(new Vector3()).length() / 7, stage);
-    bounds.getCenter(axes.position);
+    const length = bounds.getSize(new Vector3()).length() / 7;
+    const axes = triad(length, stage);
+    axes.position.copy(bounds.min);
     surface.castShadow = true;
     stage.model.add(surface, axes);
-    stage.frame(points);
-    const step = addFloor(stage, points, points, scene.scale);
-    const note = element("span", "aside", `grid ${plainText(step)} ${scene.unit}`);
-    box.append(element("div", "footer", note));
+    stage.frame([...points, bounds.min]);
+    box.append(gridNote(addFloor(stage, points, points, scene.scale), scene));
   });
   return card("Surface", "", box);
 }

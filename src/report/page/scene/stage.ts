@@ -13,6 +13,7 @@ import {
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Vector } from "../data";
 import { element } from "../dom";
+import { extent } from "../format";
 import { onThemeChange } from "../theme";
 
 interface Pin {
@@ -22,6 +23,13 @@ interface Pin {
 
 function isShown(object: Object3D | null): boolean {
   return object === null || (object.visible && isShown(object.parent));
+}
+
+/** Where on `axis`, and how far along z, a view whose sides have this slope just holds the points. */
+function fit(points: Vector3[], axis: "x" | "y", slope: number) {
+  const [lower] = extent([points.map((point) => point[axis] - slope * point.z)]);
+  const [, upper] = extent([points.map((point) => point[axis] + slope * point.z)]);
+  return { middle: (lower + upper) / 2, distance: (upper - lower) / (2 * slope) };
 }
 
 export class Stage {
@@ -102,12 +110,12 @@ export class Stage {
     camera.position.copy(centre).add(back);
     camera.lookAt(centre);
     const toView = camera.quaternion.clone().invert();
-    const slope = Math.tan((camera.fov * Math.PI) / 360) * 0.88;
-    let distance = 1e-9;
-    for (const point of this.framed) {
-      const { x, y, z } = point.clone().sub(centre).applyQuaternion(toView);
-      distance = Math.max(distance, z + Math.max(Math.abs(y), Math.abs(x) / camera.aspect) / slope);
-    }
+    const seen = this.framed.map((point) => point.clone().sub(centre).applyQuaternion(toView));
+    const slope = Math.tan((camera.fov * Math.PI) / 360) * 0.86;
+    const across = fit(seen, "x", slope * camera.aspect);
+    const upwards = fit(seen, "y", slope);
+    const distance = Math.max(across.distance, upwards.distance);
+    centre.add(new Vector3(across.middle, upwards.middle).applyQuaternion(camera.quaternion));
     camera.position.copy(centre).addScaledVector(back, distance);
     Object.assign(camera, { near: distance / 50, far: distance * 20 }).updateProjectionMatrix();
     Object.assign(controls, { minDistance: distance / 20, maxDistance: distance * 8 }).update();
