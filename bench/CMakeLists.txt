@@ -41,3 +41,9 @@ target_compile_definitions(platform_bench PRIVATE
                            GENHEXKINS_MODULE="${PROJECT_BINARY_DIR}/peers/genhexkins.so")
 strutwork_bench(sensors random_robots)
 strutwork_bench(learn strutwork::io random_robots)
+
+add_library(python_baseline MODULE python_baseline.cpp peers/genhexkins.cpp)
+target_include_directories(python_baseline PRIVATE .)
+target_link_libraries(python_baseline PRIVATE strutwork::io ${CMAKE_DL_LIBS})
+target_compile_definitions(python_baseline PRIVATE
+                           GENHEXKINS_MODULE="${PROJECT_BINARY_DIR}/peers/genhexkins.so")

@@ -24,7 +24,6 @@ list(FILTER kernels INCLUDE REGEX "kernels\\.cpp$")
 # Files named *kernels.cpp are built once for each instruction set, without Eigen. They are always
 # optimised: an inline function left out of line could be merged into code for older processors.
 foreach(isa IN LISTS STRUTWORK_ISAS)
-  if(kernels)
   add_library(strutwork_${isa} OBJECT ${kernels})
   set_target_properties(strutwork_${isa} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(strutwork_${isa} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
@@ -35,7 +34,6 @@ foreach(isa IN LISTS STRUTWORK_ISAS)
     target_compile_options(strutwork_${isa} PRIVATE -O3)
   endif()
   target_sources(strutwork_solver PRIVATE $<TARGET_OBJECTS:strutwork_${isa}>)
-  endif()
 endforeach()
 
 # Pairing up the entries of a 3-vector costs the arm's scalar code more in shuffles than it saves.

@@ -17,11 +17,9 @@ target_link_libraries(test_support PUBLIC strutwork::solver GTest::gmock GTest::
 # Builds the sources in the directory `name` as the test program `name`_tests.
 function(strutwork_tests name)
   strutwork_sources(sources ${name})
-  if(sources)
-    add_executable(${name}_tests ${sources})
-    target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
-    add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
-  endif()
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
 # These need only the solver library, so they also run cross-compiled, and on each instruction set.

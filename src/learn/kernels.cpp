@@ -145,13 +145,14 @@ template <class Motion>
 Standing standing(const PlatformGeometry& platform, const Linearisation& from,
                   const Placement<double>& at, const double* q) {
   SphereFit<Motion, double> fit(platform);
-  fit.aim([&](int i) STRUTWORK_LAMBDA { return q[i]; }, 0);
+  const auto reading = [&](int i) STRUTWORK_LAMBDA { return q[i]; };
+  fit.aim(reading, 0);
   fit.at = at;
   fit.measure();
   fit.factor();
   bool within = true;
   for (int i = 0; i < platform.leg_count; ++i) within = within && in_range(platform.legs[i], q[i]);
-  return {fit.is_monotone_from(from.at, from.rows) && fit.keeps_branches(), within};
+  return {is_short_step(fit, from, reading), within};
 }
 
 }  // namespace

@@ -32,6 +32,8 @@ constexpr int max_steps = 200'000;
 /// on.
 constexpr double stopping_time = 1e-4;
 
+}  // namespace
+
 /// The joints that have Coulomb friction.
 class DryFriction {
  public:
@@ -74,8 +76,6 @@ class DryFriction {
   std::vector<double> forces_, unit_;
   Matrix responses_;  ///< Every joint's acceleration under a unit force on each of these.
 };
-
-}  // namespace
 
 struct Simulator::State {
   State(Mechanism own, std::span<const int> freedoms)
