@@ -11,7 +11,7 @@ function(add_snippets name source library)
   target_link_libraries(${name} PRIVATE ${library})
 endfunction()
 
-add_snippets(doc_snippets snippets.cpp strutwork::io)
+add_snippets(doc_snippets snippets.cpp strutwork::report)
 add_snippets(doc_c_snippets snippets.c strutwork::c)
 
 strutwork_pytest(docs STRUTWORK_SNIPPETS=$<TARGET_FILE:doc_snippets> ${python_package})
