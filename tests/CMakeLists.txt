@@ -43,6 +43,7 @@ if(STRUTWORK_PROGRAM)
   endfunction()
 
   strutwork_pytest(cli)
+  strutwork_pytest(sources)
   if(STRUTWORK_PYTHON)
     set(python_package PYTHONPATH=${PROJECT_BINARY_DIR}/python)
     strutwork_pytest(python ${python_package})

@@ -14,10 +14,10 @@ class Descender {
   // Damping in proportion to the squared error bounds each step, and keeps Newton's rate up to a
   // singular solution. A few steps may go uphill, since that is the quick way along a curved
   // valley; after them it returns to the best point with more damping.
-  STRUTWORK_INLINE Descent run(const double* start, double* best_q) {
+  STRUTWORK_INLINE DescentEnd run(const double* start, double* best_q) {
     constexpr int patience = 4, most_stalls = 10;
     for (int j = 0; j < joints_; ++j) best_q[j] = q_[j] = clamped(j, start[j]);
-    Descent best{infinity, infinity};
+    DescentEnd best{infinity, infinity};
     double caution = 0.05;
     for (int iteration = 0, poor_steps = 0, stalls = 0;; ++iteration) {
       local_.find_error(q_);

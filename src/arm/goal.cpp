@@ -75,7 +75,7 @@ ArmJacobian task_jacobian(const ArmModel& model, const Goal& goal, const JointVe
 Attempt::Attempt(const ArmModel& model, const Goal& goal, const DescentPlan& plan,
                  const double* start) noexcept
     : q(model.joint_count()) {
-  static_cast<Descent&>(*this) =
+  static_cast<DescentEnd&>(*this) =
       model.kernels->descend(model.geometry, goal, plan, start, q.data());
 }
 

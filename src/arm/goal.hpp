@@ -28,7 +28,7 @@ JointVector joint_gap(const ArmGeometry& arm, const Goal& goal, const JointVecto
 ArmJacobian task_jacobian(const ArmModel& model, const Goal& goal, const JointVector& q) noexcept;
 
 /// Joint values and how the descent that led to them ended.
-struct Attempt : Descent {
+struct Attempt : DescentEnd {
   JointVector q;
 
   Attempt(const ArmModel& model, const Goal& goal, const DescentPlan& plan,

@@ -36,8 +36,8 @@ bool arm_jacobian(const ArmGeometry& arm, const double* q, double* columns) noex
   return joint_status(arm, q) != code<double>(Status::bad_input);
 }
 
-Descent arm_descend(const ArmGeometry& arm, const Goal& goal, const DescentPlan& plan,
-                    const double* start, double* q) noexcept {
+DescentEnd arm_descend(const ArmGeometry& arm, const Goal& goal, const DescentPlan& plan,
+                       const double* start, double* q) noexcept {
   return Descender(arm, goal, plan).run(start, q);
 }
 

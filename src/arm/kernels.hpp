@@ -19,7 +19,7 @@ struct DescentPlan {
   const double* anchor = nullptr;
 };
 
-struct Descent {
+struct DescentEnd {
   double cost;  ///< The squared norm of the scaled error.
   double residual;
   int iterations;
@@ -54,8 +54,8 @@ struct ArmKernels {
   bool (*jacobian)(const ArmGeometry& arm, const double* q, double* columns) noexcept;
 
   /// Damped Newton steps from `start`. `q` gets the best point met.
-  Descent (*descend)(const ArmGeometry& arm, const Goal& goal, const DescentPlan& plan,
-                     const double* start, double* q) noexcept;
+  DescentEnd (*descend)(const ArmGeometry& arm, const Goal& goal, const DescentPlan& plan,
+                        const double* start, double* q) noexcept;
   /// Descends from the arm's seeds in single precision, one to a lane. Returns the iterations that
   /// a lane has run.
   int (*search)(const ArmGeometry& arm, const Goal& goal, const SearchPlan& plan,

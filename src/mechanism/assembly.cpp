@@ -18,7 +18,7 @@ constexpr int max_assembly_starts = 24;
 class LoopCloser {
  public:
   explicit LoopCloser(const MechanismModel& model)
-      : model_(model), work_(make_workspace(model.linkage)) {}
+      : model_(model), work_(make_scratch(model.linkage)) {}
 
   /// Moves `q` to close the loops, with the drives held if that is possible.
   bool close(std::vector<double>& q) {
@@ -88,7 +88,7 @@ class LoopCloser {
   }
 
   const MechanismModel& model_;
-  Workspace work_;
+  Scratch work_;
   double least_gap_ = infinity;
   int worst_row_ = 0;
 };
@@ -162,7 +162,7 @@ void leave_singularity(MechanismModel& model, Random& random) {
 /// How many of the chart's free coordinates do more than spin links in place.
 int count_undriven(Chart& chart) {
   const Linkage& linkage = chart.linkage();
-  Workspace& work = chart.work();
+  Scratch& work = chart.work();
   std::vector<char> in_loop(linkage.joints);
   for (const Closure& loop : std::span(linkage.closures).first(linkage.closures.size() - 1)) {
     for (const int j : loop.first_path) in_loop[j] = true;

@@ -29,7 +29,7 @@ Vec3<double> turn_error(const Quat<double>& turn, int free_axis) {
 
 Chart::Chart(const MechanismModel& model, std::vector<int> freedoms)
     : model_(&model),
-      work_(make_workspace(model.linkage)),
+      work_(make_scratch(model.linkage)),
       planner_(model.linkage),
       closing_{std::vector<int>(model.linkage.task_row)},
       slots_(model.linkage.rows),
@@ -114,7 +114,7 @@ bool Chart::factor(bool keep_coordinates) noexcept {
 }
 
 /// Sets the residuals of the given rows, and of the free ones.
-void Chart::aim(const Goal& goal) noexcept {
+void Chart::aim(const ChartGoal& goal) noexcept {
   double* joints = &work_.residual[linkage().joint_row];
   std::fill_n(joints, linkage().joints, 0.0);
   if (given_ == Given::drives) {
@@ -122,7 +122,7 @@ void Chart::aim(const Goal& goal) noexcept {
       joints[model_->drives[i]] = work_.q[model_->drives[i]] - goal.q[i];
     }
   } else if (given_ == Given::task) {
-    const Frame& frame = work_.closures.back().first;
+    const NodeFrame& frame = work_.closures.back().first;
     const Placement<double> wanted = plain(goal.pose);
     const Quat<double> back{-wanted.orientation.v, wanted.orientation.w};
     const Vec3<double> shift = frame.point - wanted.position;
@@ -132,7 +132,7 @@ void Chart::aim(const Goal& goal) noexcept {
   }
 }
 
-bool Chart::linearize(const Goal& goal, bool keep_coordinates) noexcept {
+bool Chart::linearize(const ChartGoal& goal, bool keep_coordinates) noexcept {
   place();
   aim(goal);
   factored_ = factored_ || factor(keep_coordinates);
@@ -151,15 +151,15 @@ bool Chart::linearize(const Goal& goal, bool keep_coordinates) noexcept {
   return true;
 }
 
-Goal Chart::here() noexcept {
+ChartGoal Chart::here() noexcept {
   place();
-  Goal goal{task_pose(), JointVector(model_->drives.size())};
+  ChartGoal goal{task_pose(), JointVector(model_->drives.size())};
   for (int i = 0; i < goal.q.size(); ++i) goal.q[i] = work_.q[model_->drives[i]];
   return goal;
 }
 
-Goal Chart::part_way(double fraction) noexcept {
-  Goal goal = here();
+ChartGoal Chart::part_way(double fraction) noexcept {
+  ChartGoal goal = here();
   if (given_ == Given::task) {
     goal.pose = displaced(goal.pose, -fraction * Vector6(&work_.residual[linkage().task_row]));
   }
@@ -286,7 +286,7 @@ bool Chart::set_accelerations(const double* accelerations) noexcept {
 }
 
 Pose Chart::task_pose() const noexcept {
-  const Frame& frame = work_.closures.back().first;
+  const NodeFrame& frame = work_.closures.back().first;
   return to_eigen({frame.point, quaternion_of(frame.axes)});
 }
 

@@ -12,7 +12,7 @@ namespace strutwork {
 enum class Given { nothing, drives, task };
 
 /// Those values: `q` for the drives, `pose` for the task.
-struct Goal {
+struct ChartGoal {
   Pose pose;
   JointVector q;
 };
@@ -27,7 +27,7 @@ class Chart {
 
   const MechanismModel& model() const noexcept { return *model_; }
   const Linkage& linkage() const noexcept { return model_->linkage; }
-  Workspace& work() noexcept { return work_; }
+  Scratch& work() noexcept { return work_; }
   const Plan& plan() const noexcept { return inputs().plan; }
   Given given() const noexcept { return given_; }
   /// The status of given rows that cannot all hold.
@@ -53,10 +53,10 @@ class Chart {
   void place() noexcept;
   /// Also finds the basis, and Newton's step to `goal`. False at a singularity, or if the
   /// coordinates would have to change but are to be kept.
-  bool linearize(const Goal& goal, bool keep_coordinates = false) noexcept;
+  bool linearize(const ChartGoal& goal, bool keep_coordinates = false) noexcept;
   /// The goal that is a `fraction` of the way from here to the last one.
-  Goal part_way(double fraction) noexcept;
-  Goal here() noexcept;
+  ChartGoal part_way(double fraction) noexcept;
+  ChartGoal here() noexcept;
 
   /// The largest weighted entry of Newton's step.
   double step_length() const noexcept { return step_length_; }
@@ -97,12 +97,12 @@ class Chart {
   double gap(const RowSet& set) const noexcept;
   double row_times(int row, const double* joints) const noexcept;
   bool factor(bool keep_coordinates) noexcept;
-  void aim(const Goal& goal) noexcept;
+  void aim(const ChartGoal& goal) noexcept;
   double set_targets(const double* values) noexcept;
   double fit_spare_rows(double* joints) noexcept;
 
   const MechanismModel* model_;
-  Workspace work_;
+  Scratch work_;
   Planner planner_;
   RowSet closing_;
   std::array<Inputs, 3> inputs_;

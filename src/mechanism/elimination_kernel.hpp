@@ -10,7 +10,7 @@ namespace {
 /// How many times larger or smaller than planned a pivot may become.
 constexpr double pivot_slack = 8;
 
-bool factor(const Linkage& linkage, const Plan& plan, Workspace& work) {
+bool factor(const Linkage& linkage, const Plan& plan, Scratch& work) {
   double* factors = work.factors.data();
   const double* jacobian = work.jacobian.data();
   for (int e = 0; e < plan.entry_count; ++e) factors[plan.entries[e]] = jacobian[plan.entries[e]];
@@ -37,7 +37,7 @@ bool factor(const Linkage& linkage, const Plan& plan, Workspace& work) {
 
 /// row(i) and joint(j) are references to the right-hand side, which is used up, and the solution.
 template <class T, class Row, class Joint>
-STRUTWORK_INLINE void substitute(const Linkage& linkage, const Plan& plan, const Workspace& work,
+STRUTWORK_INLINE void substitute(const Linkage& linkage, const Plan& plan, const Scratch& work,
                                  const Row& row, const Joint& joint) {
   const double *factors = work.factors.data(), *inverse_pivots = work.inverse_pivots.data();
   const int *below = plan.below.data(), *right = plan.right.data();
@@ -60,7 +60,7 @@ STRUTWORK_INLINE void substitute(const Linkage& linkage, const Plan& plan, const
   }
 }
 
-void solve_rows(const Linkage& linkage, const Plan& plan, const Workspace& work, double* rows,
+void solve_rows(const Linkage& linkage, const Plan& plan, const Scratch& work, double* rows,
                 double* joints) {
   substitute<double>(
       linkage, plan, work, [&](int i) STRUTWORK_LAMBDA -> double& { return rows[i]; },
@@ -68,7 +68,7 @@ void solve_rows(const Linkage& linkage, const Plan& plan, const Workspace& work,
 }
 
 /// One basis vector to a lane, so that they all cost about as much as one.
-void find_basis(const Linkage& linkage, const Plan& plan, Workspace& work) {
+void find_basis(const Linkage& linkage, const Plan& plan, Scratch& work) {
   const int lanes = first_coordinate_lane + plan.given + plan.free;
   for (int first = 0; first < lanes; first += width<Lanes>) {
     const int block = first / block_lanes;

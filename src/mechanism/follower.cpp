@@ -84,7 +84,7 @@ bool Follower::within_ranges() noexcept {
   return within;
 }
 
-bool Follower::correct(const Goal& goal, double limit, bool keep_coordinates) noexcept {
+bool Follower::correct(const ChartGoal& goal, double limit, bool keep_coordinates) noexcept {
   at_kept_ = false;
   limit = std::max(limit, rounding_step);
   for (int i = 0; i < max_corrections && chart_.linearize(goal, keep_coordinates); ++i) {
@@ -102,7 +102,7 @@ bool Follower::correct(const Goal& goal, double limit, bool keep_coordinates) no
 }
 
 /// Adds whole turns to the drives, which moves nothing, so that each is nearest its goal.
-void Follower::take_short_way(const Goal& goal) noexcept {
+void Follower::take_short_way(const ChartGoal& goal) noexcept {
   const MechanismModel& model = chart_.model();
   for (int i = 0; i < goal.q.size(); ++i) {
     double& q = chart_.work().q[model.drives[i]];
@@ -114,7 +114,7 @@ void Follower::take_short_way(const Goal& goal) noexcept {
 
 /// Integrates the cubic that matches the last two samples' speeds and accelerations. On a smooth
 /// motion that lands so near the goal that one pass over the tree is enough.
-bool Follower::extrapolate(const Goal& goal) noexcept {
+bool Follower::extrapolate(const ChartGoal& goal) noexcept {
   const double h = elapsed_, back = interval_;
   const bool has_past = before_moves_ && back > 0.25 * h;
   const double r = has_past ? h / back : 0;
@@ -140,7 +140,7 @@ bool Follower::extrapolate(const Goal& goal) noexcept {
          verify() == Status::ok;
 }
 
-bool Follower::predict(const Goal& goal) noexcept {
+bool Follower::predict(const ChartGoal& goal) noexcept {
   if (!now_moves_ || !(elapsed_ > 0)) return false;
   if (extrapolate(goal)) return true;
   // The plan may only have worn out, and walking would leave the idle freedoms behind.
@@ -149,10 +149,10 @@ bool Follower::predict(const Goal& goal) noexcept {
 }
 
 /// Moves a chart that is linearized for `goal` up to `reach` towards it, or not at all.
-bool Follower::stride_to(const Goal& goal, double reach) noexcept {
+bool Follower::stride_to(const ChartGoal& goal, double reach) noexcept {
   const double remaining = chart_.step_length();
   const double fraction = remaining <= reach ? 1 : reach / remaining;
-  const Goal next = remaining <= reach ? goal : chart_.part_way(fraction);
+  const ChartGoal next = remaining <= reach ? goal : chart_.part_way(fraction);
   foothold_ = chart_.work().q;
   chart_.take_step(fraction);
   const double length = fraction * remaining;
@@ -163,7 +163,7 @@ bool Follower::stride_to(const Goal& goal, double reach) noexcept {
 }
 
 /// Follows the straight way to the goal, in strides that shorten where it bends.
-Status Follower::walk(const Goal& goal, double shortest) noexcept {
+Status Follower::walk(const ChartGoal& goal, double shortest) noexcept {
   const bool open_tree = chart_.linkage().closures.size() == 1 && chart_.given() == Given::drives;
   double reach = open_tree ? infinity : longest_stride;
   for (int stride = 0; stride < max_strides; ++stride) {
@@ -185,7 +185,7 @@ Status Follower::walk(const Goal& goal, double shortest) noexcept {
 
 /// The straight way may cross a hole in the workspace. This feels its way round, by turns towards a
 /// point off to one side and towards the goal. It keeps well clear of singularities.
-bool Follower::find_detour(const Goal& goal) noexcept {
+bool Follower::find_detour(const ChartGoal& goal) noexcept {
   const Linkage& linkage = chart_.linkage();
   std::minstd_rand random(1);
   const auto offset = [&](int row) {
@@ -194,7 +194,7 @@ bool Follower::find_detour(const Goal& goal) noexcept {
   for (int attempt = 0; attempt < max_detours; ++attempt) {
     chart_.edit_q() = attempt % 6 == 0 ? now_.q : waypoint_;
     if (attempt > 0) take_short_way(goal);
-    Goal side = attempt % 3 == 2 ? chart_.here() : goal;
+    ChartGoal side = attempt % 3 == 2 ? chart_.here() : goal;
     Vector6 shift;
     for (int k = 0; k < 6; ++k) shift[k] = offset(linkage.task_row + k);
     side.pose = displaced(side.pose, shift);
@@ -214,7 +214,7 @@ Status Follower::verify() const noexcept {
   return chart_.given_gap() < closure_tolerance ? Status::ok : chart_.disagreement();
 }
 
-Outcome Follower::reach(Given given, const Goal& goal) noexcept {
+Outcome Follower::reach(Given given, const ChartGoal& goal) noexcept {
   const auto gap = [&] {
     return max(chart_.closing_gap(), chart_.given_gap()) * chart_.model().size;
   };

@@ -34,20 +34,20 @@ class Follower {
 
   /// Newton's method on the chart, which must converge briskly from a first step within `limit`.
   /// That keeps it from wandering to another assembly.
-  bool correct(const Goal& goal, double limit, bool keep_coordinates = false) noexcept;
+  bool correct(const ChartGoal& goal, double limit, bool keep_coordinates = false) noexcept;
 
   /// Whether the chart's joints are all within their ranges.
   bool within_ranges() noexcept;
 
  private:
-  Outcome reach(Given given, const Goal& goal) noexcept;
+  Outcome reach(Given given, const ChartGoal& goal) noexcept;
   void go_back() noexcept;
-  void take_short_way(const Goal& goal) noexcept;
-  bool extrapolate(const Goal& goal) noexcept;
-  bool predict(const Goal& goal) noexcept;
-  bool stride_to(const Goal& goal, double reach) noexcept;
-  Status walk(const Goal& goal, double shortest) noexcept;
-  bool find_detour(const Goal& goal) noexcept;
+  void take_short_way(const ChartGoal& goal) noexcept;
+  bool extrapolate(const ChartGoal& goal) noexcept;
+  bool predict(const ChartGoal& goal) noexcept;
+  bool stride_to(const ChartGoal& goal, double reach) noexcept;
+  Status walk(const ChartGoal& goal, double shortest) noexcept;
+  bool find_detour(const ChartGoal& goal) noexcept;
   Status verify() const noexcept;
 
   Chart chart_;

@@ -44,6 +44,6 @@ double dissipated_power(Chart& chart) noexcept;
 Reactions find_reactions(Chart& chart, const JointVector& tau, const Vector6& wrench);
 
 /// The closing rows of the Jacobian, weighted.
-Matrix closing_jacobian(const Linkage& linkage, const Workspace& work);
+Matrix closing_jacobian(const Linkage& linkage, const Scratch& work);
 
 }  // namespace strutwork

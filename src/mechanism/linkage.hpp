@@ -89,13 +89,13 @@ struct SpatialVector {
   Vec3<double> linear, angular;  ///< At the base's origin, in base axes.
 };
 
-struct Frame {
+struct NodeFrame {
   Mat3<double> axes;
   Vec3<double> point;
 };
 
 struct NodeState {
-  Frame frame;
+  NodeFrame frame;
   SpatialVector axis;  ///< The velocity that a unit joint speed gives.
   SpatialVector velocity;
   SpatialVector drift;  ///< The acceleration that the speeds alone give.
@@ -104,7 +104,7 @@ struct NodeState {
 };
 
 struct ClosureState {
-  Frame first, second;  ///< Axes are set only if the closure has angles.
+  NodeFrame first, second;  ///< Axes are set only if the closure has angles.
 };
 
 inline constexpr int block_lanes = 8;
@@ -114,7 +114,7 @@ struct alignas(64) Block {
 };
 
 /// What the kernels read and write. Matrices are stored joint by joint.
-struct Workspace {
+struct Scratch {
   std::vector<double> q, qd, qdd;
   std::vector<Block> sines, cosines;
   std::vector<NodeState> nodes;
@@ -164,20 +164,20 @@ STRUTWORK_INLINE Vec3<double> resisted_spin(const NodeDamper& damper, const Node
 
 struct MechanismKernels {
   /// From q: the frames, the Jacobian and the closing rows' residuals.
-  void (*place)(const Linkage&, Workspace&);
+  void (*place)(const Linkage&, Scratch&);
   /// False if a pivot has strayed from the plan.
-  bool (*factor)(const Linkage&, const Plan&, Workspace&);
+  bool (*factor)(const Linkage&, const Plan&, Scratch&);
   /// From the factors and residuals: the basis and its peaks.
-  void (*find_basis)(const Linkage&, const Plan&, Workspace&);
+  void (*find_basis)(const Linkage&, const Plan&, Scratch&);
   /// The joint rates that give the plan's rows these rates, which it overwrites.
-  void (*solve)(const Linkage&, const Plan&, const Workspace&, double* rows, double* joints);
+  void (*solve)(const Linkage&, const Plan&, const Scratch&, double* rows, double* joints);
   /// From qd: the velocities and drifts.
-  void (*move)(const Linkage&, Workspace&);
+  void (*move)(const Linkage&, Scratch&);
   /// The joint forces that the open tree needs for `qdd`, against a wrench on the task frame.
-  void (*tree_forces)(const Linkage&, Workspace&, const double* qdd, const SpatialVector& wrench,
+  void (*tree_forces)(const Linkage&, Scratch&, const double* qdd, const SpatialVector& wrench,
                       double* forces);
   /// The tree's mass matrix times `qdd`.
-  void (*inertial_forces)(const Linkage&, Workspace&, const double* qdd, double* forces);
+  void (*inertial_forces)(const Linkage&, Scratch&, const double* qdd, double* forces);
 
   template <Isa>
   static const MechanismKernels& table();

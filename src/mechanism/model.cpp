@@ -251,7 +251,7 @@ void measure(MechanismModel& model) {
 /// shape does: all that a planar linkage lacks, for one.
 void find_pattern(MechanismModel& model) {
   Linkage& linkage = model.linkage;
-  Workspace work = make_workspace(linkage);
+  Scratch work = make_scratch(linkage);
   linkage.pattern.assign(work.jacobian.size(), false);
   Random random(1);
   for (int sample = 0; sample < 4; ++sample) {
@@ -282,9 +282,9 @@ void validate_freedoms(std::vector<int>& freedoms) {
   }
 }
 
-Workspace make_workspace(const Linkage& linkage) {
+Scratch make_scratch(const Linkage& linkage) {
   const int joints = linkage.joints, blocks = joints / block_lanes + 1;
-  Workspace work;
+  Scratch work;
   work.q = work.qd = work.qdd = work.inverse_pivots = std::vector<double>(joints);
   work.sines = work.cosines = work.peaks = std::vector<Block>(blocks);
   work.nodes.resize(joints + 1);

@@ -36,7 +36,7 @@ void assemble(MechanismModel& model);
 /// Sorts `freedoms`. Throws Error unless they are distinct entries of a Vector6.
 void validate_freedoms(std::vector<int>& freedoms);
 
-Workspace make_workspace(const Linkage& linkage);
+Scratch make_scratch(const Linkage& linkage);
 
 /// A loop's name for messages.
 std::string loop_label(const MechanismSpec& spec, std::size_t loop);

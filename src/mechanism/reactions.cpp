@@ -24,7 +24,7 @@ Vector6 to_wrench(const Vec3<double>& force, const Vec3<double>& moment) {
 
 }  // namespace
 
-Matrix closing_jacobian(const Linkage& linkage, const Workspace& work) {
+Matrix closing_jacobian(const Linkage& linkage, const Scratch& work) {
   Matrix jacobian(linkage.task_row, linkage.joints);
   for (int j = 0; j < linkage.joints; ++j) {
     for (int row = 0; row < linkage.task_row; ++row) {
@@ -37,7 +37,7 @@ Matrix closing_jacobian(const Linkage& linkage, const Workspace& work) {
 
 Reactions find_reactions(Chart& chart, const JointVector& tau, const Vector6& wrench) {
   const Linkage& linkage = chart.linkage();
-  Workspace& work = chart.work();
+  Scratch& work = chart.work();
   Vector needed(linkage.joints);
   tree_forces(chart, wrench, needed.data());
   for (int i = 0; i < tau.size(); ++i) needed[chart.model().drives[i]] -= tau[i];

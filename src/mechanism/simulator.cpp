@@ -48,7 +48,7 @@ class DryFriction {
   /// Adds friction's effect to the chart's accelerations, by projected Gauss–Seidel sweeps.
   void apply(Chart& chart, Kinetics& kinetics) noexcept {
     const int count = std::ssize(joints_);
-    Workspace& work = chart.work();
+    Scratch& work = chart.work();
     responses_.setZero();
     for (int i = 0; i < count; ++i) {
       unit_[joints_[i]] = 1;
@@ -110,7 +110,7 @@ struct Simulator::State {
   /// accelerations. The chart is left there.
   bool evaluate(Configuration& stage, const Load& load) {
     const Linkage& linkage = model().linkage;
-    Workspace& work = chart().work();
+    Scratch& work = chart().work();
     chart().choose(Given::nothing);
     chart().edit_q() = stage.q;
     if (!follower.correct({}, 0.05) || !(chart().closing_gap() < closure_tolerance)) return false;

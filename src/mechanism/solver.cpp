@@ -189,7 +189,7 @@ Pose MechanismSolver::link_pose(int link) noexcept {
   if (link < 0 || link >= std::ssize(state_->model().links)) return Pose::invalid();
   state_->follower.recall();
   const Mount& mount = state_->model().links[link];
-  const Frame& node = state_->chart().work().nodes[mount.node].frame;
+  const NodeFrame& node = state_->chart().work().nodes[mount.node].frame;
   return to_eigen({node.point, quaternion_of(node.axes)}) *
          to_eigen({mount.point, quaternion_of(mount.axes)});
 }

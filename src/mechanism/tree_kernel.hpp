@@ -25,7 +25,7 @@ STRUTWORK_INLINE void put_angles(const V3& value, int count, double* rows) {
   if (count == 3) rows[5] = value.z;
 }
 
-STRUTWORK_INLINE void place_nodes(const Linkage& linkage, Workspace& work) {
+STRUTWORK_INLINE void place_nodes(const Linkage& linkage, Scratch& work) {
   const double* q = work.q.data();
   double *sines = work.sines.data()->lane, *cosines = work.cosines.data()->lane;
   for_each_group<Lanes>(linkage.joints, [&](std::size_t first, int count) STRUTWORK_LAMBDA {
@@ -36,7 +36,7 @@ STRUTWORK_INLINE void place_nodes(const Linkage& linkage, Workspace& work) {
   NodeState* states = work.nodes.data();
   for (int j = 0; j < linkage.joints; ++j) {
     const Node& node = linkage.nodes[j];
-    const Frame& parent = states[node.origin.node].frame;
+    const NodeFrame& parent = states[node.origin.node].frame;
     const V3 point = parent.point + parent.axes * node.origin.point;
     const M3 axes = node.turned ? product(parent.axes, node.origin.axes) : parent.axes;
     if (node.prismatic) {
@@ -61,10 +61,10 @@ STRUTWORK_INLINE V3 misalignment(const ClosureState& ends, int angles) {
 }
 
 STRUTWORK_INLINE void place_closure(const Linkage& linkage, const Closure& closure,
-                                    ClosureState& ends, Workspace& work) {
+                                    ClosureState& ends, Scratch& work) {
   const NodeState* states = work.nodes.data();
-  const auto locate = [&](const Mount& mount, Frame& end) STRUTWORK_LAMBDA {
-    const Frame& frame = states[mount.node].frame;
+  const auto locate = [&](const Mount& mount, NodeFrame& end) STRUTWORK_LAMBDA {
+    const NodeFrame& frame = states[mount.node].frame;
     end.point = frame.point + frame.axes * mount.point;
     if (closure.angles > 0) end.axes = product(frame.axes, mount.axes);
   };
@@ -92,7 +92,7 @@ STRUTWORK_INLINE void place_closure(const Linkage& linkage, const Closure& closu
   fill(closure.second_path, ends.second.point, -1);
 }
 
-void place(const Linkage& linkage, Workspace& work) {
+void place(const Linkage& linkage, Scratch& work) {
   place_nodes(linkage, work);
   ClosureState* ends = work.closures.data();
   for (const Closure& closure : linkage.closures) place_closure(linkage, closure, *ends++, work);
@@ -102,7 +102,7 @@ void place(const Linkage& linkage, Workspace& work) {
   }
 }
 
-void move(const Linkage& linkage, Workspace& work) {
+void move(const Linkage& linkage, Scratch& work) {
   NodeState* states = work.nodes.data();
   for (int j = 0; j < linkage.joints; ++j) {
     const NodeState& parent = states[linkage.nodes[j].origin.node];
@@ -159,7 +159,7 @@ STRUTWORK_INLINE void load_bodies(const Linkage& linkage, NodeState* states, con
 
 /// Passes the loads down to the base, and takes each joint's share.
 template <bool moving>
-STRUTWORK_INLINE void gather_loads(const Linkage& linkage, Workspace& work, const double* qdd,
+STRUTWORK_INLINE void gather_loads(const Linkage& linkage, Scratch& work, const double* qdd,
                                    double* forces) {
   NodeState* states = work.nodes.data();
   for (int j = linkage.joints - 1; j >= 0; --j) {
@@ -175,7 +175,7 @@ STRUTWORK_INLINE void gather_loads(const Linkage& linkage, Workspace& work, cons
   }
 }
 
-void tree_forces(const Linkage& linkage, Workspace& work, const double* qdd,
+void tree_forces(const Linkage& linkage, Scratch& work, const double* qdd,
                  const SpatialVector& wrench, double* forces) {
   NodeState* states = work.nodes.data();
   load_bodies<true>(linkage, states, qdd);
@@ -191,7 +191,7 @@ void tree_forces(const Linkage& linkage, Workspace& work, const double* qdd,
   gather_loads<true>(linkage, work, qdd, forces);
 }
 
-void inertial_forces(const Linkage& linkage, Workspace& work, const double* qdd, double* forces) {
+void inertial_forces(const Linkage& linkage, Scratch& work, const double* qdd, double* forces) {
   load_bodies<false>(linkage, work.nodes.data(), qdd);
   gather_loads<false>(linkage, work, qdd, forces);
 }
