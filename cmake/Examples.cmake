@@ -1,4 +1,4 @@
-# Writes the example robots to `file` as C++ initialisers, for src/io/examples.cpp.
+# Writes the example robots to `file` as C++ initialisers, for src/io/robot/examples.cpp.
 function(strutwork_embed_examples file)
   file(GLOB robots CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/robots/*.toml)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${robots})

@@ -1,7 +1,7 @@
 // A general mechanism's kinematics.
 #include <strutwork/mechanism/solver.hpp>
 
-#include "io/mechanism_tables.hpp"
+#include "io/solve/mechanism_tables.hpp"
 #include "robot.hpp"
 
 namespace strutwork::python {

@@ -4,7 +4,7 @@
 #include <strutwork/io/table.hpp>
 #include <strutwork/platform/dynamics.hpp>
 
-#include "io/dynamics_rows.hpp"
+#include "io/solve/dynamics_rows.hpp"
 #include "poses.hpp"
 #include "result.hpp"
 

@@ -1,7 +1,7 @@
 // Forward dynamics over time.
 #include <strutwork/mechanism/simulator.hpp>
 
-#include "io/mechanism_tables.hpp"
+#include "io/solve/mechanism_tables.hpp"
 #include "motion.hpp"
 
 namespace strutwork::python {

@@ -1,6 +1,6 @@
 // ik and fk on an arm.
 #include "cli/kinematics.hpp"
-#include "io/arm_task.hpp"
+#include "io/solve/arm_task.hpp"
 
 namespace strutwork::cli {
 namespace {

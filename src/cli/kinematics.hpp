@@ -6,7 +6,7 @@
 #include "cli/arguments.hpp"
 #include "cli/networks.hpp"
 #include "core/parallel.hpp"
-#include "io/ik_rows.hpp"
+#include "io/solve/ik_rows.hpp"
 
 namespace strutwork::cli {
 

@@ -2,7 +2,7 @@
 #include <strutwork/mechanism/solver.hpp>
 
 #include "cli/kinematics.hpp"
-#include "io/mechanism_tables.hpp"
+#include "io/solve/mechanism_tables.hpp"
 
 namespace strutwork::cli {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
-#include "io/arm_task.hpp"
+#include "io/solve/arm_task.hpp"
 #include "io/text.hpp"
 
 namespace strutwork::cli {

@@ -5,9 +5,9 @@
 #include <strutwork/platform/tracker.hpp>
 
 #include "core/parallel.hpp"
-#include "io/arm_task.hpp"
-#include "io/ik_rows.hpp"
-#include "io/mechanism_tables.hpp"
+#include "io/solve/arm_task.hpp"
+#include "io/solve/ik_rows.hpp"
+#include "io/solve/mechanism_tables.hpp"
 #include "report/log.hpp"
 #include "report/scene.hpp"
 

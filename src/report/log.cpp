@@ -4,7 +4,7 @@
 #include <strutwork/io/dynamics.hpp>
 
 #include "core/parallel.hpp"
-#include "io/mechanism_tables.hpp"
+#include "io/solve/mechanism_tables.hpp"
 #include "io/text.hpp"
 
 namespace strutwork::report {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "io/tally.hpp"
+#include "io/table/tally.hpp"
 #include "report/content.hpp"
 
 namespace strutwork {

@@ -4,7 +4,7 @@
 #include <strutwork/core/error.hpp>
 #include <strutwork/io/network_file.hpp>
 
-#include "../../src/io/checksum.hpp"
+#include "../../src/io/network/checksum.hpp"
 
 namespace strutwork {
 namespace {

@@ -4,7 +4,7 @@
 #include <strutwork/io/table.hpp>
 
 #include "core/scalar.hpp"
-#include "io/numbers.hpp"
+#include "io/table/numbers.hpp"
 #include "support/expect.hpp"
 
 namespace strutwork {

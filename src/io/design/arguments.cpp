@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "io/design/terms.hpp"
-#include "io/heading.hpp"
-#include "io/records.hpp"
+#include "io/table/heading.hpp"
+#include "io/table/records.hpp"
 #include "io/text.hpp"
 
 namespace strutwork {

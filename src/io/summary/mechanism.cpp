@@ -1,9 +1,9 @@
 // What check prints for a mechanism.
 #include <fmt/core.h>
 
+#include "io/robot/tree_keys.hpp"
 #include "io/summary/kinds.hpp"
 #include "io/text.hpp"
-#include "io/tree_keys.hpp"
 
 namespace strutwork {
 namespace {

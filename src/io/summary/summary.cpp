@@ -2,8 +2,8 @@
 
 #include <strutwork/io/summary.hpp>
 
-#include "io/heading.hpp"
 #include "io/summary/kinds.hpp"
+#include "io/table/heading.hpp"
 
 namespace strutwork {
 
