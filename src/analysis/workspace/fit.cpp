@@ -71,8 +71,9 @@ Travel find_way(const WorkspaceModel& model, const Pose& start, const Pose& targ
   const PoseCost distance = [&](const Pose& pose) {
     return pose_distance(frame.model, pose, goal);
   };
-  for (const Descent& near : descend(frame.model, frame.centred(start), distance,
-                                     scaled_by_effort(64, options), {options.execution.threads})) {
+  const int threads = options.execution.threads;
+  const Search search(frame.model, frame.centred(start), threads);
+  for (const Descent& near : search.descend(distance, scaled_by_effort(64, options), {threads})) {
     if (Travel last = travel_to(frame.model, near.pose, goal); last.distance == 1) return last;
   }
   return straight;

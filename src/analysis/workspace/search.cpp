@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/workspace/cell.hpp"
+#include "analysis/workspace/march.hpp"
 #include "core/least_norm.hpp"
 #include "core/parallel.hpp"
 #include "core/plain.hpp"
@@ -72,49 +74,77 @@ Descent slide_down(const WorkspaceModel& model, const Pose& from, const PoseCost
   return best;
 }
 
-/// Falls towards one corner of the legs' strokes. Each 2ⁿ numbers in a row name every corner.
-PoseCost corner_cost(const Platform& platform, std::size_t corner) {
-  const std::uint64_t bits = corner * 0x9e3779b97f4a7c15;
-  JointVector weights(platform.joint_count());
-  for (int i = 0; i < weights.size(); ++i) {
-    const Range& range = platform.spec().legs[i].range;
-    weights[i] = ((bits >> i & 1) != 0 ? 1 : -1) / (range.upper - range.lower);
-  }
-  return [&platform, weights](const Pose& pose) { return weights.dot(platform.ik(pose).q); };
-}
-
-/// Every other descent begins at a corner of the strokes, where a cost can fall too suddenly for a
-/// search from inside to notice.
-Descent descend_once(const WorkspaceModel& model, Pose pose, const PoseCost& cost,
-                     std::size_t index) {
-  constexpr int hops = 3;
-  Random random(index);
-  double step = 1e-3 * model.geometry.size;
-  for (int hop = 0; hop < hops; ++hop) {
+Pose wander(const WorkspaceModel& model, Pose pose, Random& random) {
+  for (int hop = 0; hop < 3; ++hop) {
     const Vector6 motion = random_motion(model, random);
     const double distance = travel_from(model, pose, motion, model.geometry.size).distance;
     pose = displaced(pose, motion * distance * random.uniform(0.3, 0.9));
-    step = max(step, distance / 2);
   }
-  if (index % 2 == 1) {
-    const Descent corner =
-        slide_down(model, pose, corner_cost(model.platform, index / 2), step, random);
-    if (corner.singular) return {corner.pose, cost(corner.pose), true};
-    pose = corner.pose;
+  return pose;
+}
+
+/// Joint values with a leg for each freedom at the end of its stroke that a bit of `corner` names.
+/// The spare legs, which are picked at random, are NaN.
+JointVector corner_joints(const WorkspaceModel& model, const JointVector& start,
+                          std::size_t corner) {
+  Random random(corner);
+  JointVector q = JointVector::Constant(start.size(), not_a_number);
+  std::size_t wanted = model.platform.freedoms().size();
+  for (int i = 0; i < q.size(); ++i) {
+    if (random.uniform(0, static_cast<double>(q.size() - i)) >= static_cast<double>(wanted))
+      continue;
+    const LegGeometry& leg = model.geometry.legs[i];
+    const double far = model.geometry.size / leg.lever;
+    q[i] = (corner >> --wanted & 1) != 0 ? min(leg.range.upper, start[i] + far)
+                                         : max(leg.range.lower, start[i] - far);
   }
-  return slide_down(model, pose, cost, step, random);
+  return q;
+}
+
+/// Where the platform gets to as its joints move straight towards a corner of their strokes.
+Pose drive_to_corner(const WorkspaceModel& model, Pose pose, std::size_t corner) {
+  const JointVector from = model.platform.ik(pose).q, to = corner_joints(model, from, corner);
+  march(1 - 1e-8, 0.5, 1e-3, [&](double /*at*/, double next) {
+    const JointVector q = from + next * (to - from);
+    const PoseResult ahead = model.platform.fk(q, {.guess = pose});
+    if (!ahead.solved() || CellBounds(model, Cell{ahead.pose}).obstacle()) return Step::fails;
+    if (travel_to(model, pose, ahead.pose).distance < 1) return Step::unsure;
+    pose = ahead.pose;
+    return Step::passes;
+  });
+  return pose;
+}
+
+void put_best_first(std::vector<Descent>& descents) {
+  std::sort(descents.begin(), descents.end(),
+            [](const Descent& a, const Descent& b) { return a.cost < b.cost; });
 }
 
 }  // namespace
 
-std::vector<Descent> descend(const WorkspaceModel& model, const Pose& start, const PoseCost& cost,
-                             std::size_t count, const Execution& execution) {
-  std::vector<Descent> descents(count);
-  for_each_chunk(count, 1, execution, [&](std::size_t index, std::size_t /*one*/) {
-    descents[index] = descend_once(model, start, cost, index);
+Search::Search(const WorkspaceModel& model, const Pose& start, int threads)
+    : model_(model), start_(start) {
+  const std::size_t freedoms = model.platform.freedoms().size();
+  const bool redundant = model.platform.spec().legs.size() > freedoms;
+  corners_.resize((redundant ? 4 : 1) << freedoms);
+  for_each_chunk(corners_.size(), 1, {threads}, [&](std::size_t corner, std::size_t /*one*/) {
+    corners_[corner] = drive_to_corner(model, start, corner);
   });
-  std::stable_sort(descents.begin(), descents.end(),
-                   [](const Descent& a, const Descent& b) { return a.cost < b.cost; });
+}
+
+std::vector<Descent> Search::descend(const PoseCost& cost, std::size_t count,
+                                     const Execution& execution) const {
+  std::vector<Descent> corners, descents(count);
+  for (const Pose& corner : corners_) corners.push_back({corner, cost(corner)});
+  put_best_first(corners);
+  for_each_chunk(count, 1, execution, [&](std::size_t index, std::size_t /*one*/) {
+    Random random(index);
+    const bool at_corner = index % 2 == 0 && index / 2 < corners.size();
+    const Pose from = at_corner ? corners[index / 2].pose : wander(model_, start_, random);
+    const double step = max(pose_distance(model_, from, start_) / 2, 1e-3 * model_.geometry.size);
+    descents[index] = slide_down(model_, from, cost, step, random);
+  });
+  put_best_first(descents);
   return descents;
 }
 

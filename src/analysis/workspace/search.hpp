@@ -14,10 +14,22 @@ struct Descent {
   bool singular = false;  ///< It ended at a singularity.
 };
 
-/// Descends `cost` from each of `count` random poses that can be reached from `start`. The best
-/// comes first.
-std::vector<Descent> descend(const WorkspaceModel& model, const Pose& start, const PoseCost& cost,
-                             std::size_t count, const Execution& execution);
+/// Searches the poses that can be reached from one start. The model must outlive it.
+class Search {
+ public:
+  Search(const WorkspaceModel& model, const Pose& start, int threads);
+
+  /// Descends `cost` `count` times, by turns from the best corners of the strokes, where a cost can
+  /// fall too suddenly for a search from inside to notice, and from random poses. The best comes
+  /// first.
+  std::vector<Descent> descend(const PoseCost& cost, std::size_t count,
+                               const Execution& execution) const;
+
+ private:
+  const WorkspaceModel& model_;
+  Pose start_;
+  std::vector<Pose> corners_;  ///< Or where the ways to them are stopped.
+};
 
 /// The length of a move between two poses, at the platform's joints.
 double pose_distance(const WorkspaceModel& model, const Pose& a, const Pose& b);

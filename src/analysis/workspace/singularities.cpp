@@ -13,7 +13,7 @@ struct Fence {
   PoseBox box;
   Vector6 has_ends;
 
-  Fence(const WorkspaceModel& model, const Pose& start, const Execution& execution)
+  Fence(const WorkspaceModel& model, const Pose& start, const Search& search, int threads)
       : has_ends(model.mask) {
     const auto coordinates = [&](const Pose& pose) {
       return PoseBox::at({pose.position, pose.orientation * start.orientation.conjugate()}).lower;
@@ -22,7 +22,7 @@ struct Fence {
     for (const int k : model.platform.freedoms()) {
       const auto least = [&](double sign) {
         const PoseCost cost = [&](const Pose& pose) { return sign * coordinates(pose)[k]; };
-        return descend(model, start, cost, 4, {execution.threads}).front().cost;
+        return search.descend(cost, 4, {threads}).front().cost;
       };
       const double lower = min(least(1), box.lower[k]), upper = max(-least(-1), box.upper[k]);
       box.lower[k] = lower - 0.2 * (upper - lower);
@@ -48,8 +48,9 @@ struct Fence {
 
 /// Proves that every pose at the fence is ruled out, so that the workspace lies inside it, and that
 /// every pose inside is either ruled out or regular.
-bool prove_regular(const WorkspaceModel& model, const Pose& start, const SearchOptions& options) {
-  const Fence fence(model, start, options.execution);
+bool prove_regular(const WorkspaceModel& model, const Pose& start, const Search& search,
+                   const SearchOptions& options) {
+  const Fence fence(model, start, search, options.execution.threads);
   const auto examine = [&](const Part& part) {
     const Cell cell = box_cell(fence.box.euler, part.centre, part.half_widths, start.orientation);
     const CellBounds bounds(model, cell);
@@ -71,9 +72,9 @@ WorstPose Workspace::worst_pose(const Pose& start, const SearchOptions& options)
   const WorkspaceModel& model = frame.model;
   const Pose origin = frame.centred(start);
   const PoseCost conditioning = [&](const Pose& pose) { return model.platform.conditioning(pose); };
-  const std::vector<Descent> descents =
-      descend(model, origin, conditioning, scaled_by_effort(128, options),
-              stage(options, 0, 0.2).execution);
+  const Search search(model, origin, options.execution.threads);
+  const std::vector<Descent> descents = search.descend(conditioning, scaled_by_effort(128, options),
+                                                       stage(options, 0, 0.2).execution);
 
   // Of the singularities found, the nearest is the most telling.
   Descent worst = descents.front();
@@ -85,7 +86,7 @@ WorstPose Workspace::worst_pose(const Pose& start, const SearchOptions& options)
   }
   if (conditioning(origin) < worst.cost && !worst.singular) worst = {origin, conditioning(origin)};
   return {worst.cost, frame.restored(worst.pose), worst.singular,
-          worst.singular || prove_regular(model, origin, stage(options, 0.2, 1))};
+          worst.singular || prove_regular(model, origin, search, stage(options, 0.2, 1))};
 }
 
 }  // namespace strutwork
