@@ -55,7 +55,9 @@ def side_by_side(columns: list[list[Image.Image]]) -> Image.Image:
 def front_picture(browser: Browser, path: Path) -> Image.Image:
     page = browser.new_page(viewport={"width": 1240, "height": 792}, device_scale_factor=1.25)
     page.goto(path.as_uri())
+    page.get_by_role("button", name="Workspace").click()
     page.get_by_label("Scrub").fill("68")
+    page.get_by_label("Scrub").blur()
     page.add_style_tag(content=".plots > :nth-child(-n + 2) { display: none }")
     page.locator(".card:has-text('Joint speeds') canvas").wait_for()
     page.wait_for_selector(".drawn")
@@ -79,7 +81,8 @@ def main() -> None:
                 ]
             )
     for figure, picture in pictures.items():
-        picture.convert("RGB").save(ROOT / f"docs/images/{figure}.png", optimize=True)
+        paletted = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        paletted.save(ROOT / f"docs/images/{figure}.png", optimize=True)
 
 
 if __name__ == "__main__":
