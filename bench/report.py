@@ -37,7 +37,9 @@ def main() -> None:
         shown = plotted(data_in(path.read_text(encoding="utf-8")), "Joint positions")
         lost = np.abs([shown.max(0) - q.max(0), shown.min(0) - q.min(0)]).max()
 
-        print(f"\n## A report of {ROWS:,} rows\n\n| figure | measured | target |\n| --- | --- | --- |")
+        print(
+            f"\n## A report of {ROWS:,} rows\n\n| figure | measured | target |\n| --- | --- | --- |"
+        )
         print(f"| writing | {writing:.2f} s | |")
         print(f"| size | {path.stat().st_size / 1e6:.2f} MB | under 3 MB |")
         print(f"| opening in a new browser, median of 3 | {np.median(openings):.2f} s | 2 s |")

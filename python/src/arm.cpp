@@ -75,11 +75,7 @@ Result arm_ik(const PyArm& self, const PoseLike& pose, const ArrayLike& position
     return track_joints(tracker, arm.joint_count(), targets, run);
   };
   Result result = track ? follow() : solve_joints(arm, targets, guess, options, run);
-  const RateSamples rates = given.add_joint_fields(result, arm.joint_count());
-  rates.fill(result, run, [&, &q = result.field("q")](std::size_t row) {
-    return arm.joint_rates(q.vector(row), given.speed.vector6(row), given.acceleration.vector6(row),
-                           options.task);
-  });
+  add_joint_rates(arm, options.task, given, result, run);
   return result;
 }
 
@@ -136,6 +132,15 @@ void bind_arm_tracker(nb::module_& module) {
 }
 
 }  // namespace
+
+void add_joint_rates(const Arm& arm, const Task& task, const RateSamples& given, Result& result,
+                     const Run& run) {
+  const RateSamples rates = given.add_joint_fields(result, arm.joint_count());
+  rates.fill(result, run, [&, &q = result.field("q")](std::size_t row) {
+    return arm.joint_rates(q.vector(row), given.speed.vector6(row), given.acceleration.vector6(row),
+                           task);
+  });
+}
 
 Task read_task(Aim aim, std::string_view axes) {
   if (axes.find_first_not_of("xyz") != axes.npos) throw Error("axes must be some of 'xyz'");

@@ -55,15 +55,7 @@ Result platform_fk(const PyPlatform& self, const ArrayLike& joints, const ArrayL
   std::optional<PlatformTracker> tracker;
   Result result = track ? track_poses(tracker.emplace(platform, options), q, run)
                         : solve_poses(platform, q, options, run);
-  const RateSamples rates = given.add_pose_fields(result);
-  rates.fill(result, run, [&, &poses = result.field("pose")](std::size_t row) {
-    JointVector trusted = q.vector(row);
-    if (const int suspect = result.outcomes()[row].suspect; suspect >= 0) {
-      trusted[suspect] = not_a_number;
-    }
-    return platform.pose_rates(poses.at<Pose>(row), trusted, given.speed.vector(row),
-                               given.acceleration.vector(row));
-  });
+  add_pose_rates(platform, q, given, result, run);
   return result;
 }
 
@@ -209,6 +201,19 @@ void bind_platform_tracker(nb::module_& module) {
 }
 
 }  // namespace
+
+void add_pose_rates(const Platform& platform, const Samples& q, const RateSamples& given,
+                    Result& result, const Run& run) {
+  const RateSamples rates = given.add_pose_fields(result);
+  rates.fill(result, run, [&, &poses = result.field("pose")](std::size_t row) {
+    JointVector trusted = q.vector(row);
+    if (const int suspect = result.outcomes()[row].suspect; suspect >= 0) {
+      trusted[suspect] = not_a_number;
+    }
+    return platform.pose_rates(poses.at<Pose>(row), trusted, given.speed.vector(row),
+                               given.acceleration.vector(row));
+  });
+}
 
 void bind_platform(nb::module_& module, RobotClasses& classes) {
   bind_platform_tracker(module);

@@ -3,18 +3,21 @@
 #include <strutwork/report/report.hpp>
 
 #include "motion.hpp"
+#include "network.hpp"
 
 namespace strutwork::python {
 namespace {
 
 Report robot_report(const AnyRobot& self, const std::optional<std::filesystem::path>& table,
-                    const PoseLike& guess, bool all, bool workspace, std::optional<int> threads,
-                    const ProgressLike& progress, const nb::kwargs& quantities) {
+                    const PoseLike& guess, bool all, bool workspace, const PyNetwork* net,
+                    std::optional<int> threads, const ProgressLike& progress,
+                    const nb::kwargs& quantities) {
   const bool in_memory = quantities.size() > 0;
   if (table && in_memory) throw Error("give a table or arrays, not both");
   const MotionInput motion(self, MotionArguments::from_keywords(quantities));
   ReportOptions options{
       .guess = read_optional_pose("guess", guess), .all = all, .workspace = workspace};
+  if (net) options.network = net->network;
 
   Report report;
   Run("report", threads, progress)([&](const Execution& execution) {
@@ -54,10 +57,12 @@ void bind_report(nb::module_& module, RobotClasses& classes) {
       .def("__setstate__", restore);
   classes.any.def(
       "report", robot_report, optional("table"), nb::kw_only(), optional("guess"), "all"_a = false,
-      "workspace"_a = true, threads_argument(), progress_argument(), "quantities"_a,
+      "workspace"_a = true, optional("net"), threads_argument(), progress_argument(),
+      "quantities"_a,
       "A page that shows the robot, its motion and its limits.\n\n"
       "The motion is a `table` file, or the quantities that read_table() gives, or else "
-      "a tour of its axes. `all` shows every pose of a platform for each row.");
+      "a tour of its axes. `all` shows every pose of a platform for each row, and `net` adds a "
+      "network's training and errors.");
 }
 
 }  // namespace strutwork::python

@@ -25,7 +25,7 @@ constexpr std::array plain_fields{
     FieldInfo{"nearest_q", "An arm's solution, or else the joint values that came nearest."},
     FieldInfo{"conditioning", "Of each of all poses: 1 at best, and 0 at a singularity."},
 };
-constexpr std::array other_fields{"pose", "connected", "extras"};
+constexpr std::array other_fields{"pose", "connected", "extras", "row"};
 
 /// The lasting copy of a field's name.
 const char* field_name(std::string_view name) {
@@ -236,6 +236,9 @@ void Result::bind(nb::module_& module) {
       "connected",
       [](const Result& self) { return self.field("connected").array().attr("__eq__")(1); },
       "Of each of all poses: whether fk() reaches it from home.");
+  derived(
+      "row", [](const Result& self) { return numpy("intp")(self.field("row").array()); },
+      "Of each of ik_all()'s solutions: the index of its target.");
   for (const FieldInfo& field : plain_fields) {
     type.def_prop_ro(
         field.name,

@@ -73,6 +73,12 @@ void bind_calibration(RobotClasses& classes);
 void bind_networks(nb::module_& module, RobotClasses& classes);
 void bind_report(nb::module_& module, RobotClasses& classes);
 
+/// Each adds to a solve's result the rates that answer those given, if any are.
+void add_pose_rates(const Platform& platform, const Samples& q, const RateSamples& given,
+                    Result& result, const Run& run);
+void add_joint_rates(const Arm& arm, const Task& task, const RateSamples& given, Result& result,
+                     const Run& run);
+
 // Arguments that several files take.
 
 /// The task that the given parts of a target set, for the coordinates named in `axes`.

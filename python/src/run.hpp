@@ -22,16 +22,16 @@ class Run {
   /// `work` must not touch Python.
   void operator()(const std::function<void(const Execution&)>& work) const;
 
-  /// Calls step(row) for each sample. A single one keeps the GIL, which costs less.
+  /// The same, except that a single sample keeps the GIL, which costs less.
+  void operator()(Extent extent, const std::function<void(const Execution&)>& work) const {
+    extent.single ? work({1}) : (*this)(work);
+  }
+
+  /// Calls step(row) for each sample, likewise.
   template <class Step>
   void each(Extent extent, const Step& step) const {
     if (extent.single) return step(0);
-    (*this)([&](const Execution& execution) {
-      for_each_chunk(extent.count, default_chunk, execution,
-                     [&](std::size_t first, std::size_t count) {
-                       for (std::size_t row = first; row < first + count; ++row) step(row);
-                     });
-    });
+    (*this)([&](const Execution& execution) { for_each_row(extent.count, execution, step); });
   }
 
  private:

@@ -1,8 +1,6 @@
 #include "cli/networks.hpp"
 
-#include <strutwork/arm/tracker.hpp>
 #include <strutwork/io/files.hpp>
-#include <strutwork/io/network_file.hpp>
 
 #include "cli/kinematics.hpp"
 
@@ -15,46 +13,18 @@ void check_network_use(const NetworkArguments& net, const std::string& guess,
   refuse_to_overwrite(net.path, output);
 }
 
-RbfLoop rbf_loop(const NetworkArguments& net, const Units& units) {
-  RbfLoop loop;
-  loop.factor = net.factor.value_or(loop.factor);
-  loop.passes = net.raw ? 1 : net.passes.value_or(loop.passes);
-  if (net.tolerance) loop.tolerance = *net.tolerance * units.scale(Dimension::length);
-  return loop;
-}
-
-void store_joints(const JointResult& result, ResultRows& out, std::size_t row) {
-  out.outcomes[row] = result;
-  if (result.solved()) out.row(out.q, row) = result.q;
-}
-
-/// The network picks the branch of the first solved row, and a tracker keeps to it.
-auto network_motion(const MlpNetwork& network, const IkOptions& options) {
-  return [network, options, tracker = std::optional<ArmTracker>()](const InputRows& in,
-                                                                   ResultRows& out) mutable {
-    for (std::size_t row = 0; row < out.count; ++row) {
-      const Pose& target = in.poses[row];
-      const IkResult result = tracker ? tracker->update(target) : network.ik(target, options);
-      if (!tracker && result.ok()) tracker.emplace(network.arm(), options).reset(result.q);
-      store_joints(result, out, row);
-    }
-  };
-}
-
-auto network_branches(const MlpNetwork& network, const IkOptions& options) {
-  return [network, options](const InputRows& in, ResultRows& out) {
+auto network_branches(const MlpNetwork& network, const IkOptions& options,
+                      const Execution& execution) {
+  return [=](const InputRows& in, ResultRows& out) {
+    Branches found = network.ik_all(in.poses, options, execution);
     out = {};
-    JointResult solutions[max_heads];
-    for (std::size_t row = 0; row < in.count; ++row) {
-      const int count = network.ik_all(in.poses[row], solutions, options);
-      for (const JointResult& solution : std::span(solutions, count)) {
-        out.q.insert(out.q.end(), solution.q.begin(), solution.q.end());
-        out.outcomes.push_back(solution);
-        out.extra.push_back(static_cast<double>(in.first + row + 1));
-        out.sources.push_back(row);
-      }
-      out.count += count;
+    out.count = found.targets.size();
+    for (const std::size_t row : found.targets) {
+      out.extra.push_back(static_cast<double>(in.first + row + 1));
     }
+    out.q = std::move(found.q);
+    out.outcomes = std::move(found.outcomes);
+    out.sources = std::move(found.targets);
   };
 }
 
@@ -78,10 +48,7 @@ void NetworkArguments::declare_ik(Options& options) {
 
 void check_network_options(const FkArguments& arguments, const Robot& robot) {
   const NetworkArguments& net = arguments.net;
-  if (arguments.method != "rbf" && (net.factor || net.passes || net.raw || net.tolerance)) {
-    throw Error("--factor, --passes, --raw and --tolerance need --method rbf");
-  }
-  if (net.raw && net.passes) throw Error("--raw is one pass, so it cannot go with --passes");
+  net.check(arguments.method);
   if (net.path.empty()) {
     if (arguments.method == "rbf") throw Error("--method rbf needs --net; `train` makes a network");
     return;
@@ -107,16 +74,11 @@ void check_network_options(const IkArguments& arguments, const Robot& robot) {
 void solve_by_network(TableJob& job, const Platform& platform, const FkArguments& arguments,
                       const TableReader& table) {
   const auto network = std::get<RbfNetwork>(load_network(arguments.net.path, platform));
-  const RbfLoop loop = rbf_loop(arguments.net, table.layout().units);
-  network.fk({}, {}, {}, loop);  // Refuses an unusable loop before any output.
-  const FkMethod method = arguments.method == "matrix" ? FkMethod::matrix : FkMethod::newton;
-  job.solve = [=, by_loop = arguments.method == "rbf", is_motion = table.is_motion(),
-               tracker = PlatformTracker(platform, {method, network.start()}),
-               execution = table.execution()](const InputRows& in, ResultRows& out) mutable {
-    if (is_motion && by_loop) return network.follow(tracker, in.q, out.poses, out.outcomes, loop);
-    if (is_motion) return tracker.update(in.q, out.poses, out.outcomes);
-    if (by_loop) return network.fk(in.q, out.poses, out.outcomes, loop, execution);
-    network.fk(in.q, out.poses, out.outcomes, method, execution);
+  LoopChoices loop = arguments.net;
+  if (loop.tolerance) *loop.tolerance *= table.layout().units.scale(Dimension::length);
+  job.solve = [fk = fk_rows(network, arguments.method, loop, table.is_motion()),
+               execution = table.execution()](const InputRows& in, ResultRows& out) {
+    fk(in.q, out.poses, out.outcomes, execution);
   };
 }
 
@@ -124,24 +86,19 @@ void solve_by_network(TableJob& job, const Arm& arm, const IkOptions& options,
                       const IkArguments& arguments, const TableReader& table) {
   const auto network = std::get<MlpNetwork>(load_network(arguments.net.path, arm));
   network.require_task(options.task);
+  const Execution execution = table.execution();
   if (arguments.all) {
     job.extra = {{"row"}};
-    job.solve = network_branches(network, options);
+    job.solve = network_branches(network, options, execution);
   } else if (arguments.net.raw) {
     if (table.is_motion()) {
       throw Error("--raw may jump between branches, so a motion needs --independent with it");
     }
-    job.solve = [=](const InputRows& in, ResultRows& out) {
-      for (std::size_t row = 0; row < out.count; ++row) {
-        store_joints(network.raw_ik(in.poses[row], options), out, row);
-      }
-    };
+    solve_with(job, [=](auto... rows) { network.raw_ik(rows..., options, execution); });
   } else if (table.is_motion()) {
-    job.solve = network_motion(network, options);
+    solve_with(job, motion_ik_rows(network, options));
   } else {
-    job.solve = [=, execution = table.execution()](const InputRows& in, ResultRows& out) {
-      network.ik(in.poses, out.q, out.outcomes, options, execution);
-    };
+    solve_with(job, [=](auto... rows) { network.ik(rows..., options, execution); });
   }
 }
 

@@ -4,17 +4,16 @@
 #include <strutwork/io/table.hpp>
 
 #include "cli/command.hpp"
+#include "io/network/network_options.hpp"
 
 namespace strutwork::cli {
 
 struct FkArguments;
 struct IkArguments;
 
-struct NetworkArguments {
+/// ik takes only `raw` of the loop's choices.
+struct NetworkArguments : LoopChoices {
   std::string path;
-  bool raw = false;
-  std::optional<double> factor, tolerance;  ///< Of fk's loop.
-  std::optional<int> passes;
 
   void declare_fk(Options& options);
   void declare_ik(Options& options);

@@ -2,10 +2,10 @@
 
 #include <strutwork/io/design.hpp>
 #include <strutwork/io/files.hpp>
-#include <strutwork/io/network_file.hpp>
 
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
+#include "io/network/network_options.hpp"
 #include "io/solve/arm_task.hpp"
 #include "io/text.hpp"
 
@@ -24,20 +24,23 @@ class TrainCommand : public Command {
          {"--box", &box_, "Learn only these poses, as in x=-50:50,z=1300:1400,rz=10"},
          {"--decimal", &input_.decimal, "The table's decimal mark", {"point", "comma"}},
          threads_option(input_.threads),
-         {"--centres", &centres_, "Platform: how many Gaussians"},
+         {"--centres", &rbf_.centres, "Platform: how many Gaussians"},
          {"--rule",
-          &rule_,
+          &rbf_.rule,
           "Platform: how to fit; least-squares by default",
           {"least-squares", "sample"}},
-         {"--eta", &eta_, "The sample rule's learning rate"},
-         {"--e-max", &e_max_, "The sample rule stops below this error of an epoch"},
-         {"--epochs", &epochs_, "The sample rule's limit; 200 by default"},
+         {"--eta", &rbf_.eta, "The sample rule's learning rate"},
+         {"--e-max", &rbf_.e_max, "The sample rule stops below this error of an epoch"},
+         {"--epochs", &rbf_.epochs, "The sample rule's limit; 200 by default"},
          {"--task",
-          &task_,
+          &mlp_.task,
           "Arm: what targets will give; pose by default",
           {"pose", "direction", "position"}},
-         {"--preset", &preset_, "Arm: the recipe; branches by default", {"branches", "article"}},
-         {"--steps", &steps_, "Arm: how long to train"}});
+         {"--preset",
+          &mlp_.preset,
+          "Arm: the recipe; branches by default",
+          {"branches", "article"}},
+         {"--steps", &mlp_.steps, "Arm: how long to train"}});
   }
 
   int run() override {
@@ -52,48 +55,21 @@ class TrainCommand : public Command {
 
  private:
   void train(const Platform& platform, const RobotFile& file, OutputFile& output) const {
-    if (!task_.empty() || !preset_.empty() || steps_) {
+    if (!mlp_.task.empty() || !mlp_.preset.empty() || mlp_.steps) {
       throw Error("--task, --preset and --steps are for an arm");
     }
     TableLayout layout = table_layout(file);
-    RbfOptions options{shared_options(file, platform.spec().home.value_or(Pose()), layout),
-                       centres_};
-    if (rule_ == "sample") {
-      const SampleRule usual;
-      options.rule = {eta_, e_max_.value_or(usual.max_error), epochs_.value_or(usual.epochs)};
-    } else if (eta_ || e_max_ || epochs_) {
-      throw Error("--eta, --e-max and --epochs need --rule sample");
-    }
-    const Trained<RbfNetwork> trained = train_rbf(platform, options);
-    const RbfSpec& spec = trained.network.spec();
-    std::string design = fmt::format("An RBF of {} centres", spec.centres.rows());
-    if (options.rule) design += fmt::format(", after {} epochs", spec.record.curve.size());
-    finish(trained, design, output);
+    const Pose start = platform.spec().home.value_or(Pose());
+    finish(train_rbf(platform, rbf_.options(shared_options(file, start, layout))), output);
   }
 
   void train(const Arm& arm, const RobotFile& file, OutputFile& output) const {
-    if (centres_ || !rule_.empty() || eta_ || e_max_ || epochs_) {
+    if (rbf_.centres || !rbf_.rule.empty() || rbf_.eta || rbf_.e_max || rbf_.epochs) {
       throw Error("--centres, --rule, --eta, --e-max and --epochs are for a platform");
     }
     TableLayout layout = table_layout(file);
-    MlpOptions options{shared_options(file, Pose(), layout)};
-    options.preset = preset_ == "article" ? MlpPreset::article : MlpPreset::branches;
-    options.steps = steps_;
-    options.task = task_of_columns(arm, layout);
-    if (!task_.empty()) {
-      const Aim aim = task_ == "pose"        ? Aim::orientation
-                      : task_ == "direction" ? Aim::direction
-                                             : Aim::none;
-      if (aim > options.task.aim)
-        throw Error("--task " + task_ + " needs a table with orientations");
-      options.task.aim = aim;
-    }
-    const Trained<MlpNetwork> trained = train_mlp(arm, options);
-    const int heads = trained.network.heads();
-    finish(trained,
-           fmt::format("An MLP with {} head{}, after {} steps", heads, heads == 1 ? "" : "s",
-                       trained.network.spec().record.curve.back().step),
-           output);
+    TrainOptions shared = shared_options(file, Pose(), layout);
+    finish(train_mlp(arm, mlp_.options(std::move(shared), task_of_columns(arm, layout))), output);
   }
 
   static void train(const Mechanism&, const RobotFile&, OutputFile&) {
@@ -123,11 +99,10 @@ class TrainCommand : public Command {
   }
 
   template <class Bound>
-  void finish(const Trained<Bound>& trained, const std::string& design, OutputFile& output) const {
+  void finish(const Trained<Bound>& trained, OutputFile& output) const {
     output.write(to_bytes(trained.network));
     output.commit();
-    std::string text = fmt::format("{}, trained on {} samples, is in {}.\n", design,
-                                   trained.network.spec().record.samples, output_);
+    std::string text = fmt::format("{}, is in {}.\n", description(trained.network), output_);
     if (trained.left_out > 0) {
       text += fmt::format("Rows left out as repeats, or as in another assembly mode: {}.\n",
                           trained.left_out);
@@ -137,10 +112,10 @@ class TrainCommand : public Command {
 
   RobotArguments robot_;
   InputArguments input_;
-  std::string output_, box_, rule_, task_, preset_;
+  std::string output_, box_;
   std::uint64_t seed_ = TrainOptions().seed;
-  std::optional<int> centres_, epochs_, steps_;
-  std::optional<double> eta_, e_max_;
+  RbfChoices rbf_;
+  MlpChoices mlp_;
 };
 
 const Registered<TrainCommand> train_command("train", "Train a network for fk --net or ik --net");

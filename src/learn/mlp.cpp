@@ -119,6 +119,58 @@ IkResult refined_or_searched(const MlpModel& model, const Pose& target,
   return searched;
 }
 
+IkResult unrefined(const MlpModel& model, const Pose& target, std::span<double> proposals,
+                   const IkOptions& options) noexcept {
+  const ArmModel& exact = model.arm.model();
+  const std::optional<Goal> goal = make_goal(exact.geometry, target, options);
+  if (!goal || !includes_task(options.task, model.spec.task)) {
+    return unsolved_result(exact, Status::bad_input);
+  }
+  const Pose unit{target.position, target.orientation.normalized()};
+  const JointVector q = best_proposal(model.arm, options.task, unit, proposals);
+  IkResult result = unsolved_result(exact, Status::no_convergence);
+  if (q.size() == 0) return result;
+  const PoseResult reached = model.arm.fk(q);
+  const Miss miss = TaskGap(options.task, reached.pose, unit).miss();
+  result.residual = max(miss.position, miss.angle * goal->lever);
+  if (result.residual <= goal->tolerance) {
+    result.status = reached.status;
+    result.q = q;
+  } else {
+    result.nearest_q = q;
+    result.nearest_pose = reached.pose;
+  }
+  return result;
+}
+
+/// Stores finish(model, target, proposals, options) for each target.
+template <auto finish>
+void solve_targets(const MlpNetwork& network, const MlpModel& model, std::span<const Pose> targets,
+                   std::span<double> q, std::span<Outcome> outcomes, const IkOptions& options,
+                   const Execution& execution, std::span<double> nearest_q) {
+  constexpr std::size_t group = 8;
+  const std::size_t joints = model.arm.joint_count();
+  network.require_task(options.task);
+  require_size("q", q.size(), targets.size() * joints);
+  require_size("outcomes", outcomes.size(), targets.size());
+  if (!nearest_q.empty()) require_size("nearest_q", nearest_q.size(), q.size());
+  const auto work = [&](std::size_t start, std::size_t count) {
+    for (std::size_t first = start; first < start + count; first += group) {
+      const auto some = targets.subspan(first, std::min(group, start + count - first));
+      Proposals<group> proposals(network, model, some);
+      for (std::size_t i = 0; i < some.size(); ++i) {
+        const IkResult result = finish(model, some[i], proposals.of(i), options);
+        outcomes[first + i] = static_cast<const Outcome&>(result);
+        std::ranges::copy(result.q, &q[(first + i) * joints]);
+        if (nearest_q.empty()) continue;
+        std::ranges::copy(result.nearest_q.size() > 0 ? result.nearest_q : result.q,
+                          &nearest_q[(first + i) * joints]);
+      }
+    }
+  };
+  for_each_chunk(targets.size(), default_chunk / 8, execution, std::cref(work));
+}
+
 }  // namespace
 
 void require_learnable(const Task& task, Encoding encoding) {
@@ -164,27 +216,7 @@ void MlpNetwork::propose(const Pose& target, std::span<double> q) const noexcept
 }
 
 IkResult MlpNetwork::raw_ik(const Pose& target, const IkOptions& options) const noexcept {
-  const ArmModel& exact = arm().model();
-  const std::optional<Goal> goal = make_goal(exact.geometry, target, options);
-  if (!goal || !includes_task(options.task, spec().task)) {
-    return unsolved_result(exact, Status::bad_input);
-  }
-  const Pose unit{target.position, target.orientation.normalized()};
-  const JointVector q =
-      best_proposal(arm(), options.task, unit, Proposals<1>(*this, *model_, {&unit, 1}).of(0));
-  IkResult result = unsolved_result(exact, Status::no_convergence);
-  if (q.size() == 0) return result;
-  const PoseResult reached = arm().fk(q);
-  const Miss miss = TaskGap(options.task, reached.pose, unit).miss();
-  result.residual = max(miss.position, miss.angle * goal->lever);
-  if (result.residual <= goal->tolerance) {
-    result.status = reached.status;
-    result.q = q;
-  } else {
-    result.nearest_q = q;
-    result.nearest_pose = reached.pose;
-  }
-  return result;
+  return unrefined(*model_, target, Proposals<1>(*this, *model_, {&target, 1}).of(0), options);
 }
 
 IkResult MlpNetwork::ik(const Pose& target, const IkOptions& options) const noexcept {
@@ -205,24 +237,42 @@ int MlpNetwork::ik_all(const Pose& target, std::span<JointResult> solutions,
 }
 
 void MlpNetwork::ik(std::span<const Pose> targets, std::span<double> q, std::span<Outcome> outcomes,
-                    const IkOptions& options, const Execution& execution) const {
-  constexpr std::size_t group = 8;
-  const std::size_t joints = arm().joint_count();
+                    const IkOptions& options, const Execution& execution,
+                    std::span<double> nearest_q) const {
+  solve_targets<refined_or_searched>(*this, *model_, targets, q, outcomes, options, execution,
+                                     nearest_q);
+}
+
+void MlpNetwork::raw_ik(std::span<const Pose> targets, std::span<double> q,
+                        std::span<Outcome> outcomes, const IkOptions& options,
+                        const Execution& execution, std::span<double> nearest_q) const {
+  solve_targets<unrefined>(*this, *model_, targets, q, outcomes, options, execution, nearest_q);
+}
+
+Branches MlpNetwork::ik_all(std::span<const Pose> targets, const IkOptions& options,
+                            const Execution& execution) const {
+  constexpr std::size_t chunk = default_chunk / 8;
   require_task(options.task);
-  require_size("q", q.size(), targets.size() * joints);
-  require_size("outcomes", outcomes.size(), targets.size());
-  const auto work = [&](std::size_t start, std::size_t count) {
-    for (std::size_t first = start; first < start + count; first += group) {
-      const auto some = targets.subspan(first, std::min(group, start + count - first));
-      Proposals<group> proposals(*this, *model_, some);
-      for (std::size_t i = 0; i < some.size(); ++i) {
-        const IkResult result = refined_or_searched(*model_, some[i], proposals.of(i), options);
-        outcomes[first + i] = static_cast<const Outcome&>(result);
-        std::copy_n(result.q.data(), joints, &q[(first + i) * joints]);
+  std::vector<Branches> parts((targets.size() + chunk - 1) / chunk);
+  for_each_chunk(targets.size(), chunk, execution, [&](std::size_t first, std::size_t count) {
+    Branches& part = parts[first / chunk];
+    JointResult solutions[max_heads];
+    for (std::size_t row = first; row < first + count; ++row) {
+      const int found = ik_all(targets[row], solutions, options);
+      for (const JointResult& solution : std::span(solutions, found)) {
+        part.targets.push_back(row);
+        part.q.insert(part.q.end(), solution.q.begin(), solution.q.end());
+        part.outcomes.push_back(solution);
       }
     }
-  };
-  for_each_chunk(targets.size(), default_chunk / 8, execution, std::cref(work));
+  });
+  Branches all;
+  for (const Branches& part : parts) {
+    all.targets.insert(all.targets.end(), part.targets.begin(), part.targets.end());
+    all.q.insert(all.q.end(), part.q.begin(), part.q.end());
+    all.outcomes.insert(all.outcomes.end(), part.outcomes.begin(), part.outcomes.end());
+  }
+  return all;
 }
 
 Evaluation evaluate(const MlpNetwork& network, const Pairs& pairs, const Execution& execution) {

@@ -47,15 +47,15 @@ int usual_steps(const Arm& arm, const Task& task) { return arm.freedoms(task) <=
 
 Split mlp_samples(const Arm& arm, const MlpOptions& options, Random& random) {
   if (!options.measured.poses.empty()) return split_pairs(options.measured, random);
-  if (options.preset == MlpPreset::article) {
-    return split_pairs(sample_arm(arm, options.box, 3000, random), random);
-  }
+  const auto draw = [&](std::size_t count) {
+    return sample_arm(arm, options.box, count, random, options.execution.progress);
+  };
+  if (options.preset == MlpPreset::article) return split_pairs(draw(3000), random);
   // A box costs a solve for each sample, but is small enough to need fewer.
   const int steps = options.steps.value_or(usual_steps(arm, options.task));
   const std::size_t count = std::clamp(steps * std::size_t{100}, unseen_samples,
                                        std::size_t{options.box ? 100'000U : 1'000'000U});
-  return {sample_arm(arm, options.box, count, random),
-          sample_arm(arm, options.box, unseen_samples, random)};
+  return {draw(count), draw(unseen_samples)};
 }
 
 /// The task without the coordinates that never change, which a planar arm's tables leave out.

@@ -202,16 +202,21 @@ void RbfNetwork::fk(std::span<const double> q, std::span<Pose> poses, std::span<
 }
 
 void RbfNetwork::follow(PlatformTracker& tracker, std::span<const double> q, std::span<Pose> poses,
-                        std::span<Outcome> outcomes, const RbfLoop& loop) const {
+                        std::span<Outcome> outcomes, const RbfLoop& loop,
+                        const Progress& progress) const {
   if (const char* fault = loop_fault(loop)) throw Error(fault);
-  tracker.update(q, poses, outcomes);
   const int legs = platform().joint_count();
-  for (std::size_t row = 0; row < poses.size(); ++row) {
-    if (!outcomes[row].solved() || !is_connected(platform(), start(), poses[row])) continue;
-    const PoseResult result = fk(Eigen::VectorXd::Map(&q[row * legs], legs), loop);
+  require_size("q", q.size(), poses.size() * legs);
+  require_size("outcomes", outcomes.size(), poses.size());
+  for_each_row(poses.size(), {1, progress}, [&](std::size_t row) {
+    const auto readings = Eigen::VectorXd::Map(&q[row * legs], legs);
+    PoseResult result = tracker.update(readings);
+    if (result.solved() && is_connected(platform(), start(), result.pose)) {
+      result = fk(readings, loop);
+    }
     poses[row] = result.pose;
     outcomes[row] = result;
-  }
+  });
 }
 
 Evaluation evaluate(const RbfNetwork& network, const Pairs& pairs, const Execution& execution) {

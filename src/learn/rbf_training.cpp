@@ -41,9 +41,11 @@ Split rbf_samples(const Platform& platform, const Pose& origin, const RbfOptions
                   int centres, Random& random) {
   const Pairs& measured = options.measured;
   if (measured.poses.empty()) {
-    const std::size_t count = std::max(samples_per_centre * centres, fewest_drawn);
-    return {sample_platform(platform, origin, options.box, count, random),
-            sample_platform(platform, origin, options.box, unseen_samples, random)};
+    const auto draw = [&](std::size_t count) {
+      return sample_platform(platform, origin, options.box, count, random,
+                             options.execution.progress);
+    };
+    return {draw(std::max(samples_per_centre * centres, fewest_drawn)), draw(unseen_samples)};
   }
   Pairs connected;
   for (std::size_t row = 0; row < measured.poses.size(); ++row) {

@@ -31,7 +31,8 @@ struct Draw {
 
 /// Calls fill(draw) until `count` rows have been `ok`, unless each is taking too many tries.
 template <class Fill>
-Pairs collect_pairs(int joints, std::size_t count, std::size_t most_tries_each, const Fill& fill) {
+Pairs collect_pairs(int joints, std::size_t count, std::size_t most_tries_each,
+                    const Progress& progress, const Fill& fill) {
   constexpr std::size_t first_verdict = 100'000;
   if (count == 0 || count > max_samples) throw Error("ask for 1 to 10,000,000 samples");
   Draw draw(joints);
@@ -42,6 +43,7 @@ Pairs collect_pairs(int joints, std::size_t count, std::size_t most_tries_each, 
           "only " + std::to_string(kept.poses.size()) + " of " + std::to_string(tried) +
           " samples could be reached within the limits; give a box that the robot reaches more of");
     }
+    if (progress) progress(0);
     fill(draw);
     for (std::size_t row = 0; row < Draw::rows && kept.poses.size() < count; ++row) {
       if (draw.outcomes[row].ok())
@@ -194,14 +196,15 @@ bool is_connected(const Platform& platform, const Pose& start, const Pose& pose)
 }
 
 Pairs sample_platform(const Platform& platform, const Pose& start,
-                      const std::optional<PoseBox>& box, std::size_t count, Random& random) {
+                      const std::optional<PoseBox>& box, std::size_t count, Random& random,
+                      const Progress& progress) {
   const int joints = platform.joint_count();
   if (const auto strokes = independent_strokes(platform); strokes && !box) {
     const auto fill = [&](Draw& draw) {
       draw.spread_joints(*strokes, random);
       platform.fk(draw.pairs.q, draw.pairs.poses, draw.outcomes, {.guess = start}, {1});
     };
-    return collect_pairs(joints, count, 200, fill);
+    return collect_pairs(joints, count, 200, progress, fill);
   }
   const std::array<Range, 6> spans =
       box ? thickened_box(platform, *box) : firm_travels(platform, start);
@@ -218,11 +221,11 @@ Pairs sample_platform(const Platform& platform, const Pose& start,
       }
     }
   };
-  return collect_pairs(joints, count, 2000, fill);
+  return collect_pairs(joints, count, 2000, progress, fill);
 }
 
 Pairs sample_arm(const Arm& arm, const std::optional<PoseBox>& box, std::size_t count,
-                 Random& random) {
+                 Random& random, const Progress& progress) {
   const int joints = arm.joint_count();
   const std::vector<Range> spans = joint_spans(arm);
   const auto fill = [&](Draw& draw) {
@@ -234,7 +237,7 @@ Pairs sample_arm(const Arm& arm, const std::optional<PoseBox>& box, std::size_t 
     }
     arm.fk(draw.pairs.q, draw.pairs.poses, draw.outcomes, {1});
   };
-  return collect_pairs(joints, count, 100, fill);
+  return collect_pairs(joints, count, 100, progress, fill);
 }
 
 Random evaluation_random(const TrainingRecord& record) { return Random(~record.seed); }

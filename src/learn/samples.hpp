@@ -48,15 +48,17 @@ Split split_pairs(const Pairs& pairs, Random& random, std::size_t most_training 
 /// Whether Platform::fk() from `start` comes back to this pose from its joint values.
 bool is_connected(const Platform& platform, const Pose& start, const Pose& pose) noexcept;
 
-// The two calls below give `count` pairs, or throw Error if too few poses can be reached.
+// The two calls below give `count` pairs, or throw Error if too few poses can be reached. They
+// tell `progress` 0 as they go, so that it can cancel them.
 
 /// Poses within the legs' limits that are connected to `start`: even over the box if there is one,
 /// and otherwise over the legs' strokes if they are independent, or over the poses about `start`.
 Pairs sample_platform(const Platform& platform, const Pose& start,
-                      const std::optional<PoseBox>& box, std::size_t count, Random& random);
+                      const std::optional<PoseBox>& box, std::size_t count, Random& random,
+                      const Progress& progress = {});
 /// Even over the joints' ranges, cut to one turn. With a box, each is moved to a pose in it.
 Pairs sample_arm(const Arm& arm, const std::optional<PoseBox>& box, std::size_t count,
-                 Random& random);
+                 Random& random, const Progress& progress = {});
 
 /// A stream of numbers other than the one that the network was trained on.
 Random evaluation_random(const TrainingRecord& record);

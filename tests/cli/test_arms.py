@@ -37,7 +37,9 @@ def test_circle_at_full_stretch(columns: str, mode: str) -> None:
     inside = abs(turn) <= 90
     assert inside.sum() == 18
     assert statuses(found) == ["ok" if ok else "out_of_range" for ok in inside]
-    assert numbers(found, joints(3))[inside] == pytest.approx(np.outer(turn[inside], [1, 0, 0]), abs=0.02)
+    assert numbers(found, joints(3))[inside] == pytest.approx(
+        np.outer(turn[inside], [1, 0, 0]), abs=0.02
+    )
 
 
 def test_ur5_at_zero_is_where_its_table_says() -> None:
@@ -71,7 +73,9 @@ def test_a_direction_leaves_the_spin_free() -> None:
     pointer = [2 * (a * c + w * b), 2 * (b * c - w * a), 1 - 2 * (a * a + b * b)]
     assert [x, y, z] == pytest.approx([400, 100, 300], abs=1e-6)
     assert pointer == pytest.approx([0, 0.6, -0.8], abs=1e-9)
-    assert statuses(solve("ik", UR5, stdin="x,y,z,dx,dy,dz\n400,100,300,0,0,0\n", status=1)) == ["bad_input"]
+    assert statuses(solve("ik", UR5, stdin="x,y,z,dx,dy,dz\n400,100,300,0,0,0\n", status=1)) == [
+        "bad_input"
+    ]
 
 
 @pytest.mark.parametrize("columns", ["x y z rz", "x y rz", "x y"])

@@ -45,7 +45,9 @@ each_route = pytest.mark.parametrize(("route", "name"), ROUTES)
 @each_route
 @pytest.mark.parametrize("order", ["--track", "--independent"])
 def test_cases_match_lagranges_equations(route: str, name: str, order: str, tmp_path: Path) -> None:
-    found = solve("dynamics", robot_by(route, name, tmp_path), CASES / f"{name}.dynamics.csv", order)
+    found = solve(
+        "dynamics", robot_by(route, name, tmp_path), CASES / f"{name}.dynamics.csv", order
+    )
     assert force_error(found, case(name)) < 1e-9
 
 
@@ -69,7 +71,9 @@ def test_simulation_starts_with_the_acceleration_that_the_forces_were_for(
     route: str, name: str, tmp_path: Path
 ) -> None:
     start = case(name)[40:44]
-    found = solve("simulate", robot_by(route, name, tmp_path), stdin=only(start, " ".join(start[0])))
+    found = solve(
+        "simulate", robot_by(route, name, tmp_path), stdin=only(start, " ".join(start[0]))
+    )
     assert np.abs(numbers(found[:1], "ax ay") - numbers(start[:1], "ax ay")).max() < 1e-8
     assert np.abs(numbers(found, "x y") - numbers(start, "x y")).max() < 1e-4
     assert numbers(found, "residual").max() < 1e-10
@@ -82,7 +86,9 @@ def test_differentiation_carries_across_the_blocks_of_a_long_table() -> None:
     pose = np.c_[t, x, still, still - 0.7]
     rates = np.c_[pose, 0.5 * np.cos(5 * t), still, still, ax, still, still]
     found = solve("dynamics", CASES / "delta.toml", stdin=table_text("t x y z", pose))
-    exact = solve("dynamics", CASES / "delta.toml", stdin=table_text("t x y z vx vy vz ax ay az", rates))
+    exact = solve(
+        "dynamics", CASES / "delta.toml", stdin=table_text("t x y z vx vy vz ax ay az", rates)
+    )
     assert force_error(found, exact) < 1e-8
 
 
@@ -149,12 +155,16 @@ def test_arms_match_pinocchio(urdf: str, tip: str) -> None:
     samples[0, 0] = 7  # Past a limit, where the forces are still written.
     names = [joints(count, prefix) for prefix in ("q", "qd", "qdd")]
     table = table_text(" ".join(names) + " fx fy fz mx my mz", samples)
-    found = solve("dynamics", REAL_URDFS / urdf, "--tip", tip, "--mass-matrix", stdin=table, status=1)
+    found = solve(
+        "dynamics", REAL_URDFS / urdf, "--tip", tip, "--mass-matrix", stdin=table, status=1
+    )
 
     for sample, row in zip(samples, found):
         q, qd, qdd = state = np.zeros((3, model.nv))
         state[:, chain] = sample[:-6].reshape(3, count)
-        jacobian = pinocchio.computeFrameJacobian(model, data, q, frame, pinocchio.LOCAL_WORLD_ALIGNED)
+        jacobian = pinocchio.computeFrameJacobian(
+            model, data, q, frame, pinocchio.LOCAL_WORLD_ALIGNED
+        )
         tau = pinocchio.rnea(model, data, q, qd, qdd) - jacobian.T @ sample[-6:]
         tau += model.damping * qd + model.friction * np.sign(qd)
         assert forces([row])[0] == pytest.approx(tau[chain], abs=1e-10, rel=0)
@@ -169,9 +179,16 @@ def test_an_arm_follows_its_own_forces_from_joints_or_poses() -> None:
     q = np.array([0.3, -1, 1.2, 0.5, 1, 0.2]) + 0.3 * np.sin(np.outer(t, [1, 2, 3, 4, 5, 6]))
     needed = run("dynamics", *robot, stdin=table_text("t " + joints(6), np.c_[t, q])).stdout
     moved = solve("simulate", *robot, stdin=needed)
-    assert np.abs(numbers(moved, joints(6, "qd")) - numbers(rows(needed), joints(6, "qd"))).max() < 1e-4
+    assert (
+        np.abs(numbers(moved, joints(6, "qd")) - numbers(rows(needed), joints(6, "qd"))).max()
+        < 1e-4
+    )
 
-    from_poses = run("dynamics", *robot, stdin=only(moved, "t x y z rx ry rz vx vy vz wx wy wz ax ay az alx aly alz")).stdout
+    from_poses = run(
+        "dynamics",
+        *robot,
+        stdin=only(moved, "t x y z rx ry rz vx vy vz wx wy wz ax ay az alx aly alz"),
+    ).stdout
     back = solve("fk", *robot, stdin=from_poses)
     assert np.abs(numbers(back, "x y z ax aly") - numbers(moved, "x y z ax aly")).max() < 1e-6
     assert force_error(solve("dynamics", *robot, stdin=from_poses), rows(from_poses)) < 1e-12

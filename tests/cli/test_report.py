@@ -65,7 +65,9 @@ def test_readings_give_the_poses_and_conditioning_of_fk() -> None:
     assert_drawn(plotted(data, "Conditioning"), numbers(poses, "conditioning"))
     assert data["timeline"]["x"] == numbers(poses, "t").ravel().tolist()
     plots = {plot["title"]: plot for plot in data["timeline"]["plots"]}
-    units = [plots[title]["unit"] for title in ["Position", "Orientation", "Joint speeds", "Forces"]]
+    units = [
+        plots[title]["unit"] for title in ["Position", "Orientation", "Joint speeds", "Forces"]
+    ]
     assert units == ["mm", "deg", "mm/s", "N"]
     first = plots["Joint positions"]["series"][0]
     assert (first["lower"], first["upper"]) == pytest.approx((1300, 1700))
@@ -90,14 +92,18 @@ def test_the_tool_is_drawn_at_its_pose(name: str) -> None:
     tip = {"body": task["body"], "at": task["pose"][:3]}
     drawn = np.array([located(data, frame, tip) for frame in data["timeline"]["frames"]])
     poses = plotted(data, "Position")
-    np.testing.assert_allclose(drawn[:, : poses.shape[1]], poses, atol=5e-4 * data["scene"]["scale"])
+    np.testing.assert_allclose(
+        drawn[:, : poses.shape[1]], poses, atol=5e-4 * data["scene"]["scale"]
+    )
 
 
 @pytest.mark.parametrize("name", ["do-3rrr", "stewart", "delta"])
 def test_forces_match_the_reference(name: str) -> None:
     reference = rows((CASES / f"{name}.dynamics.csv").read_text())
     columns = " ".join(column for column in reference[0] if not column[-1].isdigit())
-    data = report(CASES / f"{name}.toml", QUICK, table=table_text(columns, numbers(reference, columns)))
+    data = report(
+        CASES / f"{name}.toml", QUICK, table=table_text(columns, numbers(reference, columns))
+    )
     forces = plotted(data, "Forces", "Torques")
     assert_drawn(forces, numbers(reference, joints(forces.shape[1], "tau")))
 
@@ -108,7 +114,9 @@ def test_the_output_of_each_command_shows_the_same_motion() -> None:
     forces = run("dynamics", HEXAPOD, stdin=poses).stdout
     expected = numbers(rows(poses), POSE)
     for table in [poses, run("ik", HEXAPOD, stdin=poses).stdout, forces]:
-        assert_drawn(plotted(report(HEXAPOD, QUICK, table=table), "Position", "Orientation"), expected)
+        assert_drawn(
+            plotted(report(HEXAPOD, QUICK, table=table), "Position", "Orientation"), expected
+        )
     simulated = run("simulate", HEXAPOD, stdin=forces).stdout
     data = report(HEXAPOD, QUICK, table=simulated)
     assert_drawn(plotted(data, "Position", "Orientation"), numbers(rows(simulated), POSE))
@@ -176,7 +184,9 @@ def test_workspace_travel_and_sizing_agree_with_their_commands() -> None:
 def test_a_long_list_of_poses_is_thinned_to_whole_sets() -> None:
     header, *listed = run("fk", HEXAPOD, "--all", stdin="1500," * 5 + "1510").stdout.splitlines()
     assert header.split(",")[6] == "row"
-    lines = [re.sub(r"^((?:[^,]*,){6})1", rf"\g<1>{k}", line) for k in range(1, 1001) for line in listed]
+    lines = [
+        re.sub(r"^((?:[^,]*,){6})1", rf"\g<1>{k}", line) for k in range(1, 1001) for line in listed
+    ]
     frames = report(HEXAPOD, QUICK, table="\n".join([header, *lines]))["timeline"]["frames"]
     sizes = Counter(frame["set"] for frame in frames)
     assert 50 < len(sizes) < 1000 and set(sizes.values()) == {len(listed)}
@@ -194,7 +204,9 @@ def test_a_network_shows_its_training_and_errors(tmp_path: Path) -> None:
     curve, spread = data["sections"][0]["charts"]
     assert curve["title"] == "Training curve" and curve["x"]
     assert [series["name"] for series in spread["series"]] == ["raw", "refined"]
-    assert "another" in refusal("report", ROBOTS / "slider-hexapod.toml", "--net", network, "-o", "-")
+    assert "another" in refusal(
+        "report", ROBOTS / "slider-hexapod.toml", "--net", network, "-o", "-"
+    )
 
 
 def test_an_under_actuated_mechanism_is_drawn_from_its_passive_joints(tmp_path: Path) -> None:

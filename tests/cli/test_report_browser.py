@@ -73,8 +73,12 @@ def test_scrubbing_moves_the_model_and_every_cursor(show: Opener) -> None:
     assert picture(page) == start != moved
 
     page.locator(".u-over").first.click()
-    assert int(scrubber.input_value()) == pytest.approx(int(scrubber.get_attribute("max") or 0) / 2, abs=3)
-    shares = cursors.evaluate_all("(all) => all.map((c) => c.offsetLeft / c.parentNode.clientWidth)")
+    assert int(scrubber.input_value()) == pytest.approx(
+        int(scrubber.get_attribute("max") or 0) / 2, abs=3
+    )
+    shares = cursors.evaluate_all(
+        "(all) => all.map((c) => c.offsetLeft / c.parentNode.clientWidth)"
+    )
     assert len(shares) > 1 and shares == pytest.approx([0.5] * len(shares), abs=0.02)
 
     scrubber.fill("0")
@@ -118,7 +122,7 @@ def test_stepping_through_all_poses(show: Opener) -> None:
 
 
 def test_names_stay_text_on_a_dark_phone(show: Opener, tmp_path: Path) -> None:
-    name = "</script><!--<img src=x onerror=alert(1)> & \"é\" @data@ " + "w" * 80
+    name = '</script><!--<img src=x onerror=alert(1)> & "é" @data@ ' + "w" * 80
     robot = tmp_path / "robot.toml"
     text = (ROBOTS / "do-3rrr.toml").read_text().replace('"do-3rrr"', json.dumps(name))
     robot.write_text(text.replace("[[leg]]", f"[[leg]]\nname = {json.dumps(name)}", 1))

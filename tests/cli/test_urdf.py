@@ -30,7 +30,11 @@ def deepest_frame(model: pin.Model) -> int:
 def mimics(path: Path) -> dict[str, tuple[str, float, float]]:
     """For each mimic joint, its leader, multiplier and offset."""
     return {
-        joint.attrib["name"]: (tag.attrib["joint"], float(tag.get("multiplier", 1)), float(tag.get("offset", 0)))
+        joint.attrib["name"]: (
+            tag.attrib["joint"],
+            float(tag.get("multiplier", 1)),
+            float(tag.get("offset", 0)),
+        )
         for joint in ElementTree.parse(path).findall("joint")
         for tag in joint.findall("mimic")
     }

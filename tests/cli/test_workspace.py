@@ -51,12 +51,17 @@ def test_travel_and_volumes_match_brute_force(name: str, reach: float) -> None:
     ):
         travel = result["travel"][axis][way]
         moves = np.zeros((1001, 6))
-        moves[:, k] = sign * travel["distance"] * np.append(np.linspace(0, 1 - 1e-7, 1000), 1 + 1e-7)
+        moves[:, k] = (
+            sign * travel["distance"] * np.append(np.linspace(0, 1 - 1e-7, 1000), 1 + 1e-7)
+        )
         inside = robot.holds(robot.home + moves[:, :3], moves[:, 3:])
         assert inside[:-1].all()
         leg = travel["leg"] - 1
         length = robot.lengths(robot.home + moves[-1, :3], moves[-1, 3:])[leg]
-        past = {"lower_stroke": length < robot.lower[leg], "upper_stroke": length > robot.upper[leg]}
+        past = {
+            "lower_stroke": length < robot.lower[leg],
+            "upper_stroke": length > robot.upper[leg],
+        }
         assert past[travel["limit"]]
 
     count = 400_000

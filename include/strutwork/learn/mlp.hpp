@@ -42,6 +42,13 @@ struct MlpSpec {
   TrainingRecord record;
 };
 
+/// What MlpNetwork::ik_all() finds for many targets: a row for each result, in their order.
+struct Branches {
+  std::vector<std::size_t> targets;  ///< The index of each row's target.
+  std::vector<double> q;
+  std::vector<Outcome> outcomes;
+};
+
 /// A network bound to its arm: immutable, cheap to copy and safe to share between threads. Calls
 /// marked noexcept take no lock, allocate nothing and have an iteration bound.
 ///
@@ -73,9 +80,15 @@ class MlpNetwork {
   int ik_all(const Pose& target, std::span<JointResult> solutions,
              const IkOptions& options = {}) const noexcept;
 
-  /// A batch of ik(), as Arm's. Throws Error if the sizes disagree, or as require_task() does.
+  /// Batches, as Arm's. They throw Error if the sizes disagree, or as require_task() does.
   void ik(std::span<const Pose> targets, std::span<double> q, std::span<Outcome> outcomes,
-          const IkOptions& options = {}, const Execution& execution = {}) const;
+          const IkOptions& options = {}, const Execution& execution = {},
+          std::span<double> nearest_q = {}) const;
+  void raw_ik(std::span<const Pose> targets, std::span<double> q, std::span<Outcome> outcomes,
+              const IkOptions& options = {}, const Execution& execution = {},
+              std::span<double> nearest_q = {}) const;
+  Branches ik_all(std::span<const Pose> targets, const IkOptions& options = {},
+                  const Execution& execution = {}) const;
 
  private:
   std::shared_ptr<const MlpModel> model_;

@@ -68,7 +68,8 @@ class RbfNetwork {
   /// The loop on each row of a motion. The loop cannot tell when a motion leaves its assembly mode,
   /// so `tracker` follows too, and its result stands for the rows that it fails or finds elsewhere.
   void follow(PlatformTracker& tracker, std::span<const double> q, std::span<Pose> poses,
-              std::span<Outcome> outcomes, const RbfLoop& loop = {}) const;
+              std::span<Outcome> outcomes, const RbfLoop& loop = {},
+              const Progress& progress = {}) const;
 
  private:
   std::shared_ptr<const RbfModel> model_;
