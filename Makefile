@@ -76,13 +76,18 @@ fuzz: .venv/installed
 	@scripts/setup.sh lint
 	scripts/fuzz.sh $(SECONDS)
 
-bench: .venv/installed
+bench: .venv/installed build/peers/python/installed
 	@scripts/setup.sh bench peers
 	@scripts/fetch-genhexkins.sh build/peers
 	$(CONFIGURE) -DSTRUTWORK_PYTHON=ON -DSTRUTWORK_TESTS=OFF -DSTRUTWORK_BENCH=ON
 	cmake --build --preset release
 	@for program in build/bench/*_bench; do $$program || exit; done
 	@for script in bench/*.py; do .venv/bin/python $$script || exit; done
+
+build/peers/python/installed: bench/requirements.txt | .venv/installed
+	@echo "Installing into $(@D): $$(grep -v '^#' $< | xargs)"
+	.venv/bin/pip install --quiet --upgrade --target $(@D) -r $<
+	@touch $@
 
 .venv/installed: tests/requirements.txt scripts/setup.sh
 	@scripts/setup.sh build test
