@@ -18,7 +18,7 @@ inline Matrix6 coordinate_twists(const EulerOrder& euler, const Vector6& coordin
     const int k = angle_coordinate(euler, factor);
     const Vector3 axis = Vector3::Unit(euler.axes()[factor]);
     twists.col(k).tail<3>() = earlier * axis;
-    if (factor < 2) earlier *= Quaternion(Eigen::AngleAxisd(coordinates[k], axis));
+    if (factor < 2) earlier *= from_rotation_vector(axis * coordinates[k]);
   }
   return twists;
 }

@@ -4,6 +4,7 @@
 #include <strutwork/core/error.hpp>
 
 #include "analysis/coordinates.hpp"
+#include "analysis/products.hpp"
 #include "core/scalar.hpp"
 
 namespace strutwork {
@@ -54,7 +55,7 @@ void add_sample(SampledMotion& motion, const PoseBox& centre,
     changes[wave.coordinate] -= wave.amplitude * square(omega) * phase.sin;
   }
   const Matrix6 twists = coordinate_twists(centre.euler, coordinates);
-  Vector6 acceleration = twists * changes;
+  Vector6 acceleration = times(twists, changes);
   Vector3 earlier_spin = Vector3::Zero();  // It carries the later factors' axes round.
   for (int factor = 0; factor < 3; ++factor) {
     const int k = angle_coordinate(centre.euler, factor);
@@ -64,7 +65,7 @@ void add_sample(SampledMotion& motion, const PoseBox& centre,
   }
   motion.t.push_back(t);
   motion.poses.push_back(centre.pose(coordinates));
-  motion.velocities.emplace_back(twists * rates);
+  motion.velocities.push_back(times(twists, rates));
   motion.accelerations.push_back(acceleration);
 }
 

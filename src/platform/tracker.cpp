@@ -1,7 +1,7 @@
-#include <Eigen/LU>
 #include <strutwork/platform/tracker.hpp>
 
 #include "core/parallel.hpp"
+#include "platform/handedness.hpp"
 #include "platform/readings.hpp"
 
 namespace strutwork {
@@ -87,11 +87,10 @@ struct PlatformTracker::State {
       there.q[i] = implied_reading(model.geometry.legs[i], there.at, last.q[i]);
     model.solvers->linearise(model.geometry, 0, here);
     model.solvers->linearise(model.geometry, 0, there);
-    Matrix6 product = Matrix6::Zero();
-    product.diagonal().tail(6 - model.freedom_count).setOnes();
-    for (int i = 0; i < n; ++i)
-      product += Vector6(here.inverse[i]) * Vector6(there.rows[i]).transpose();
-    return there.conditioning <= singular_conditioning || !(product.determinant() > 0);
+    Vector6 mask = Vector6::Zero();
+    mask.head(model.freedom_count).setOnes();
+    return there.conditioning <= singular_conditioning ||
+           !same_handedness(n, here.inverse, there.rows, mask);
   }
 
   void accept(const Query& query, const Fit& fit) {

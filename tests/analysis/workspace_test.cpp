@@ -84,6 +84,17 @@ TEST(Travel, CannotStepThroughAThinLeg) {
   EXPECT_NEAR(travel.distance, (0.02 - 1e-4) / 0.4, 2e-6);
 }
 
+TEST(Travel, StopsAtTheOneEndOfACranksRange) {
+  Random random(1);
+  PlatformSpec spec = random_spec(Family::delta, random, 0);
+  const Pose home = spec.home.value(), stop{home.position + Vector3(0, 0, 0.05)};
+  const double start = Platform(spec).ik(home).q[0], end = Platform(spec).ik(stop).q[0];
+  for (const double width : {1.0, 2 * pi, infinity}) {
+    spec.legs[0].range = end < start ? Range{end, end + width} : Range{end - width, end};
+    EXPECT_NEAR(Workspace(Platform(spec)).travel(home, Vector6::Unit(2)).distance, 0.05, 1e-9);
+  }
+}
+
 TEST(Travel, ReportsAnUnusableStart) {
   const Workspace workspace{Platform(tran_vu_spec())};
   const Travel travel = workspace.travel(Pose{Vector3(0, 0, 2)}, Vector6::Unit(0));

@@ -71,9 +71,10 @@ class ArmPredictor {
       const Pose& parent = frames[link.parent];
       const Vector3 turn = parent.orientation * Vector3(shift.motion.tail<3>());
       const Vector3 lever = prediction.pose.position - parent * link.joint.origin.position;
-      auto column = prediction.slopes.col(shift.parameter);
-      column.head<3>() += parent.orientation * Vector3(shift.motion.head<3>()) + turn.cross(lever);
-      column.tail<3>() += turn;
+      double* column = &prediction.slopes(0, shift.parameter);
+      Vector3::Map(column) +=
+          parent.orientation * Vector3(shift.motion.head<3>()) + turn.cross(lever);
+      Vector3::Map(column + 3) += turn;
     }
     return prediction;
   }

@@ -29,17 +29,19 @@ void split(const Problem& problem, const Rows& usable, CalibrationReport& report
 
 PoseErrors errors_of(const Problem& problem, const Vector& x, const Rows& rows) {
   const Vector residuals = problem.misfit(x, rows, false).residuals;
-  Matrix squares = Matrix::Zero(std::ssize(rows), group_count);
-  for (Eigen::Index line = 0; line < residuals.size(); ++line) {
-    squares(line / problem.width(), problem.groups()[line % problem.width()]) +=
-        square(residuals[line]);
+  std::array<double, group_count> mean{}, most{};
+  for (Eigen::Index line = 0; line < residuals.size();) {
+    std::array<double, group_count> squares{};
+    for (const Group group : problem.groups()) squares[group] += square(residuals[line++]);
+    for (int group = 0; group < group_count; ++group) {
+      mean[group] += squares[group] / static_cast<double>(rows.size());
+      most[group] = std::max(most[group], squares[group]);
+    }
   }
   const double size = problem.model().size;
   const double angles = problem.equations(angle_group) > 0 ? 1 : not_a_number;
-  return {size * std::sqrt(squares.col(position_group).mean()),
-          size * std::sqrt(squares.col(position_group).maxCoeff()),
-          angles * std::sqrt(squares.col(angle_group).mean()),
-          angles * std::sqrt(squares.col(angle_group).maxCoeff())};
+  return {size * std::sqrt(mean[position_group]), size * std::sqrt(most[position_group]),
+          angles * std::sqrt(mean[angle_group]), angles * std::sqrt(most[angle_group])};
 }
 
 /// Whether `errors` are large beside the motion that was measured, however small that is.

@@ -122,11 +122,11 @@ class Estimator {
 
   Misfit weighted_misfit(const Vector& x, const Rows& rows, bool with_slopes) const {
     Misfit misfit = problem_.misfit(x, rows, with_slopes);
-    Vector weights(misfit.residuals.size());
-    for (Eigen::Index line = 0; line < weights.size(); ++line)
-      weights[line] = weight(group_of(line));
-    misfit.residuals.array() *= weights.array();
-    if (with_slopes) misfit.slopes.array().colwise() *= weights.array();
+    for (Eigen::Index line = 0; line < misfit.residuals.size(); ++line) {
+      const double factor = weight(group_of(line));
+      misfit.residuals[line] *= factor;
+      if (with_slopes) misfit.slopes.row(line) *= factor;
+    }
     return misfit;
   }
 
@@ -135,16 +135,24 @@ class Estimator {
     return transposed_product(slopes, slopes);
   }
 
+  /// With `more_rows` of zeros below.
+  Matrix free_columns(const Matrix& matrix, Eigen::Index more_rows = 0) const {
+    Matrix result = Matrix::Zero(matrix.rows() + more_rows, std::ssize(free_));
+    for (int k = 0; k < result.cols(); ++k)
+      std::copy_n(&matrix(0, free_[k]), matrix.rows(), &result(0, k));
+    return result;
+  }
+
   /// Of the free unknowns, as of the last choose_unknowns().
   Matrix covariance() const {
-    Matrix information = normal_(free_, free_);
-    information.diagonal().array() += 1 / square(prior_spread);
-    return symmetric_inverse(information);
+    return symmetric_inverse(free_columns(free_columns(normal_).transpose()),
+                             1 / square(prior_spread));
   }
 
   Vector uncertainties() const {
     Vector result = Vector::Constant(problem_.unknowns(), not_a_number);
-    result(free_) = covariance().diagonal().cwiseSqrt();
+    const Matrix spread = covariance();
+    for (int k = 0; k < spread.cols(); ++k) result[free_[k]] = std::sqrt(spread(k, k));
     return result;
   }
 
@@ -166,7 +174,7 @@ class Estimator {
       const double first_of_equals = 1 - 1e-5 * k;
       preference[k] = problem_.parameters()[k].preference * first_of_equals;
     }
-    preference(free_) *= 1000;
+    for (const int k : free_) preference[k] *= 1000;
     normal_ = normal_matrix();
     const std::vector<int> before =
         std::exchange(free_, independent_unknowns(normal_, preference, least));
@@ -178,27 +186,28 @@ class Estimator {
     const Eigen::Index lines = std::ssize(kept) * problem_.width(), count = std::ssize(free_);
     const auto spread_out = [&](const Vector& free) {
       Vector x = Vector::Zero(problem_.unknowns());
-      x(free_) = free;
+      for (int k = 0; k < count; ++k) x[free_[k]] = free[k];
       return x;
     };
     const auto misfit = [&](const Vector& free, bool with_slopes) {
-      Misfit all{Vector::Constant(lines + count, not_a_number),
-                 Matrix(with_slopes ? lines + count : 0, count)};
+      Misfit all;
       try {
-        const Misfit rows = weighted_misfit(spread_out(free), kept, with_slopes);
-        all.residuals << rows.residuals, free / prior_spread;
-        if (with_slopes)
-          all.slopes << rows.slopes(Eigen::all, free_),
-              Matrix::Identity(count, count) / prior_spread;
+        all = weighted_misfit(spread_out(free), kept, with_slopes);
       } catch (const Error&) {
         if (with_slopes) throw;  // Otherwise it was a trial step, to a design that is no robot.
+        return Misfit{Vector::Constant(lines + count, not_a_number)};
+      }
+      all.residuals.conservativeResize(lines + count);
+      if (with_slopes) all.slopes = free_columns(all.slopes, count);
+      for (int k = 0; k < count; ++k) {
+        all.residuals[lines + k] = free[k] / prior_spread;
+        if (with_slopes) all.slopes(lines + k, k) = 1 / prior_spread;
       }
       return all;
     };
-    if (count > 0)
-      result_.x = spread_out(minimise(misfit, result_.x(free_), lines + count));
-    else
-      result_.x.setZero();
+    Vector free(count);
+    for (int k = 0; k < count; ++k) free[k] = result_.x[free_[k]];
+    result_.x = spread_out(count > 0 ? minimise(misfit, free, lines + count) : free);
   }
 
   /// Tests each row against a fit of the others, estimates the noise from the kept rows, and
@@ -206,24 +215,21 @@ class Estimator {
   std::vector<double> judge() {
     const Misfit misfit = weighted_misfit(result_.x, rows_, true);
     const int width = problem_.width();
-    const Matrix slopes = misfit.slopes(Eigen::all, free_).transpose();
+    const Matrix slopes = free_columns(misfit.slopes).transpose();
     const Matrix spread = transposed_product(covariance(), slopes);
     std::vector<double> surprise(rows_.size());
     std::array<double, group_count> squares{}, freedoms{};
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       const Eigen::Index first = static_cast<Eigen::Index>(i) * width;
-      const Vector residual = misfit.residuals.segment(first, width);
+      const Matrix residual = misfit.residuals.segment(first, width);
       const Matrix leverage =
           transposed_product(slopes.middleCols(first, width), spread.middleCols(first, width));
-      Matrix variance = is_kept(i) ? Matrix(-leverage) : leverage;
-      variance.diagonal().array() += 1 + 1e-9;
-      surprise[i] =
-          residual.hasNaN()
-              ? infinity
-              : residual.dot(transposed_product(symmetric_inverse(variance), residual).col(0));
+      const Matrix sureness = symmetric_inverse(leverage * (is_kept(i) ? -1.0 : 1.0), 1 + 1e-9);
+      surprise[i] = transposed_product(transposed_product(sureness, residual), residual)(0, 0);
+      if (std::isnan(surprise[i])) surprise[i] = infinity;
       if (!is_kept(i)) continue;
       for (int k = 0; k < width; ++k) {
-        squares[group_of(k)] += square(residual[k]);
+        squares[group_of(k)] += square(residual(k, 0));
         freedoms[group_of(k)] -= leverage(k, k);
       }
       for (int group = 0; group < group_count; ++group)

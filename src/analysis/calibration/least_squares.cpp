@@ -6,12 +6,34 @@
 namespace strutwork::calibration {
 namespace {
 
+/// Eigen's QR, but for Qᵀ·v: its own is written for blocks, and takes as long to compile as the
+/// rest.
+struct VectorQr : Eigen::ColPivHouseholderQR<Eigen::MatrixXd> {
+  using ColPivHouseholderQR::ColPivHouseholderQR;
+
+  const VectorQr& matrixQ() const { return *this; }  // NOLINT(readability-identifier-naming)
+  const VectorQr& adjoint() const { return *this; }
+
+  Eigen::VectorXd operator*(Eigen::VectorXd v) const {
+    for (Eigen::Index k = 0; k < cols(); ++k) {
+      double along = v[k];
+      for (Eigen::Index i = k + 1; i < rows(); ++i) along += m_qr(i, k) * v[i];
+      along *= m_hCoeffs[k];
+      v[k] -= along;
+      for (Eigen::Index i = k + 1; i < rows(); ++i) v[i] -= m_qr(i, k) * along;
+    }
+    return v;
+  }
+};
+
 struct MisfitFunctor : Eigen::DenseFunctor<double> {
+  using QRSolver = VectorQr;
+
   const std::function<Misfit(const Vector&, bool)>& misfit;
 
   int operator()(const Eigen::VectorXd& x, Eigen::VectorXd& residuals) const {
     residuals = misfit(x, false).residuals;
-    if (!residuals.allFinite()) residuals.setConstant(values(), 1e100);
+    if (!std::isfinite(residuals.sum())) residuals.setConstant(values(), 1e100);
     return 0;
   }
   int df(const Eigen::VectorXd& x, Eigen::MatrixXd& slopes) const {
@@ -34,7 +56,8 @@ Vector minimise(const std::function<Misfit(const Vector& x, bool with_slopes)>& 
 
 Matrix transposed_product(const Matrix& a, const Matrix& b) { return a.transpose() * b; }
 
-Matrix symmetric_inverse(const Matrix& matrix) {
+Matrix symmetric_inverse(Matrix matrix, double shift) {
+  for (int k = 0; k < matrix.cols(); ++k) matrix(k, k) += shift;
   return Eigen::LDLT<Matrix>(matrix).solve(Matrix::Identity(matrix.rows(), matrix.cols()));
 }
 
@@ -55,7 +78,7 @@ std::vector<int> independent_unknowns(Matrix normal, const Vector& preference,
     if (best < 0) break;
     picked.push_back(best);
     const Vector column = normal.col(best) / std::sqrt(normal(best, best));
-    normal.noalias() -= column * column.transpose();
+    for (int k = 0; k < normal.cols(); ++k) normal.col(k) -= column * column[k];
   }
   std::ranges::sort(picked);
   return picked;

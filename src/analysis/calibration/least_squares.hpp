@@ -21,8 +21,8 @@ Vector minimise(const std::function<Misfit(const Vector& x, bool with_slopes)>& 
 /// aᵀ·b.
 Matrix transposed_product(const Matrix& a, const Matrix& b);
 
-/// The inverse of a symmetric positive definite matrix.
-Matrix symmetric_inverse(const Matrix& matrix);
+/// The inverse of a symmetric matrix with `shift` added to its diagonal.
+Matrix symmetric_inverse(Matrix matrix, double shift);
 
 /// Picks unknowns one by one, each time the one whose information, beyond what those before it
 /// explain, is largest when weighed by its `preference`. One with less than its `least` is never

@@ -103,14 +103,14 @@ class PlatformPredictor {
 
     Matrix result = Matrix::Zero(6 + closures_, q.size());
     for (int leg = 0; leg < q.size(); ++leg) {
-      auto column = result.col(leg);
+      double* column = &result(0, leg);
       for (int k = 0; k < model.freedom_count; ++k) {
         const double motion = -about.inverse[leg][k];
         column[model.freedoms()[k]] = motion;
         for (int other = 0; other < closures_; ++other)
           column[6 + other] += about.rows[other][k] * motion;
       }
-      column.head<3>() += Vector3(column.segment<3>(3)).cross(from_centroid);
+      Vector3::Map(column) += Vector3(column + 3).cross(from_centroid);
       if (closures_ > 0) column[6 + leg] += 1;
     }
     return result;

@@ -13,14 +13,19 @@ constexpr std::size_t most_slopes = 25'000'000;
 /// The rotation R that makes the sum of to·(R from) largest, given the sum of to·fromᵀ. It is the
 /// leading eigenvector of a 4 × 4 matrix (Horn, 1987), which repeated squaring brings out.
 Quaternion best_rotation(const Matrix3& m) {
-  const Vector3 skew(m(2, 1) - m(1, 2), m(0, 2) - m(2, 0), m(1, 0) - m(0, 1));
-  Matrix4 form;
-  form << m + m.transpose() - m.trace() * Matrix3::Identity(), skew, skew.transpose(), m.trace();
-  form.diagonal().array() += form.norm() + 1e-100;
-  for (int squaring = 0; squaring < 40; ++squaring) form = (form * form).normalized();
+  const double shift = 2 * m.norm() + 1e-100, trace = m(0, 0) + m(1, 1) + m(2, 2);
+  Matrix form(4, 4);
+  form(3, 3) = shift + trace;
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) form(i, j) = m(i, j) + m(j, i) + (i == j ? shift - trace : 0);
+    form(i, 3) = form(3, i) = m((i + 2) % 3, (i + 1) % 3) - m((i + 1) % 3, (i + 2) % 3);
+  }
   int longest = 0;
-  form.diagonal().maxCoeff(&longest);
-  return Quaternion(Eigen::Vector4d(form.col(longest).normalized()));
+  for (int squaring = 0; squaring < 40; ++squaring) {
+    form = transposed_product(form, form);
+    form /= form.diagonal().maxCoeff(&longest);
+  }
+  return Quaternion(&form(0, longest)).normalized();
 }
 
 }  // namespace
@@ -74,7 +79,7 @@ Rows Problem::locate() {
   for (int row = 0; row < row_count(); ++row) {
     const Pose& seen = measured_[row];
     const bool turn_known = std::abs(seen.orientation.squaredNorm() - 1) < 0.02;
-    if (!readings(row).allFinite() || !seen.position.allFinite()) continue;
+    if (!std::isfinite(readings(row).sum() + seen.position.sum())) continue;
     if (reads_angles() && !turn_known) continue;
     if (instrument_freedoms_.empty() && (reads_angles() || model_.freedoms.back() < 3)) {
       const Pose near = reads_angles() ? seen : Pose{seen.position};
@@ -95,7 +100,8 @@ void Problem::align_instrument(const Rows& rows) {
   }
   Matrix3 sum = Matrix3::Zero();
   for (const int row : rows) {
-    sum += (measured_[row].position - to) * (nominal_[row].position - from).transpose();
+    const Vector3 seen = measured_[row].position - to, expected = nominal_[row].position - from;
+    for (int k = 0; k < 3; ++k) sum.col(k) += seen * expected[k];
     if (!reads_angles()) continue;
     const Quaternion turn = measured_[row].orientation * nominal_[row].orientation.conjugate();
     sum += 1e-4 * model_.size * model_.size * turn.toRotationMatrix();
@@ -130,17 +136,19 @@ std::optional<Pose> Problem::instrument(const Vector& x) const {
 /// Turns a prediction's slopes into the instrument's axes, and adds those by its frame.
 void Problem::add_instrument_slopes(const Pose& frame, Prediction& prediction) const {
   Matrix& slopes = prediction.slopes;
-  const Matrix3 rotation = frame.orientation.toRotationMatrix();
-  for (auto column : slopes.colwise()) {
-    column.head<3>() = rotation * column.head<3>();
-    column.segment<3>(3) = rotation * column.segment<3>(3);
+  for (Eigen::Index j = 0; j < slopes.cols(); ++j) {
+    for (double* part : {&slopes(0, j), &slopes(3, j)}) {
+      Vector3::Map(part) = frame.orientation * Vector3(part);
+    }
   }
+  const Vector3 lever = frame.orientation * prediction.pose.position;
   Eigen::Index unknown = slopes.cols();
   slopes.conservativeResize(Eigen::NoChange, unknowns());
   for (const int k : instrument_freedoms_) {
-    auto column = slopes.col(unknown++);
-    column.setUnit(k);
-    if (k >= 3) column.head<3>() = Vector3::Unit(k - 3).cross(rotation * prediction.pose.position);
+    slopes.col(unknown).setZero();
+    slopes(k, unknown) = 1;
+    if (k >= 3) Vector3::Map(&slopes(0, unknown)) = Vector3(Vector3::Unit(k - 3)).cross(lever);
+    ++unknown;
   }
 }
 

@@ -96,9 +96,8 @@ MeasurementPlan most_informative(Model model, const MeasurementPlan& candidates,
     add_pose(plan, problem.readings(rows[best]), candidates.poses[rows[best]]);
     const Matrix gain = spread.middleCols(best * width, width);
     const Matrix shared = transposed_product(gain, slopes);
-    const Matrix variance = shared.middleCols(best * width, width) + Matrix::Identity(width, width);
-    spread -= transposed_product(transposed_product(symmetric_inverse(variance), gain.transpose()),
-                                 shared);
+    const Matrix sureness = symmetric_inverse(shared.middleCols(best * width, width), 1);
+    spread -= transposed_product(transposed_product(sureness, gain.transpose()), shared);
   }
   return plan;
 }

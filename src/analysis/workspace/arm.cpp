@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <strutwork/analysis/arm_workspace.hpp>
 
+#include "analysis/products.hpp"
 #include "analysis/workspace/effort.hpp"
 #include "analysis/workspace/lattice.hpp"
 #include "core/random.hpp"
@@ -106,18 +107,24 @@ class JointSamples {
 /// The product of the first `rank` singular values of the Jacobian, whose others are always 0. Its
 /// square is then a symmetric function of the eigenvalues of J·Jᵀ, which Newton's identities give.
 double manipulability(const Arm& arm, const JointVector& q, const Task& task, int rank) {
-  ArmJacobian jacobian = arm.jacobian(q);
+  const ArmJacobian jacobian = arm.jacobian(q);
+  Matrix6 gram = Matrix6::Zero();
   for (int i = 0; i < q.size(); ++i) {
-    if (arm.is_rotary(i)) jacobian.col(i).head<3>() /= arm.size();
+    Vector6 column;
+    for (int k = 0; k < 3; ++k) {
+      column[k] = jacobian(k, i) / (arm.is_rotary(i) ? arm.size() : 1);
+      column[3 + k] = task.aim == Aim::none ? 0 : jacobian(3 + k, i);
+    }
+    add_outer(gram, column, 1);
   }
-  if (task.aim == Aim::none) jacobian.bottomRows<3>().setZero();
-  const Matrix6 gram = jacobian.lazyProduct(jacobian.transpose());
-  Matrix6 term = Matrix6::Identity();
+  Matrix6 term = Matrix6::Zero();
   double symmetric = 1;
   for (int k = 1; k <= rank; ++k) {
-    const Matrix6 product = gram * term;
-    symmetric = product.trace() / k;
-    term = symmetric * Matrix6::Identity() - product;
+    for (int j = 0; j < 6; ++j) {
+      term(j, j) -= symmetric;
+      term.col(j) = times(gram, -Vector6(term.col(j)));
+    }
+    symmetric = term.trace() / k;
   }
   return sqrt(max(symmetric, 0.0));
 }
@@ -128,8 +135,8 @@ std::optional<Matrix3> plane_of(const Arm& arm, const JointSamples& samples, con
   for (int k = 0; k < 3; ++k) {
     Vector3 farthest = Vector3::Zero();
     for (const Vector3& tip : samples.tips()) {
-      const Vector3 offset = tip - seed;
-      const Vector3 outside = offset - axes * (axes.transpose() * offset);
+      Vector3 outside = tip - seed;
+      for (int j = 0; j < k; ++j) outside -= axes.col(j) * outside.dot(axes.col(j));
       if (outside.norm() > farthest.norm()) farthest = outside;
     }
     if (k == 2 && farthest.norm() > 1e-7 * arm.size()) return std::nullopt;

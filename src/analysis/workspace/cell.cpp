@@ -89,7 +89,7 @@ Cell box_cell(const EulerOrder& euler, const Vector6& centre, const Vector6& hal
 
 Vec3<double> carried_by_anchor(const LegGeometry& leg, double g, const Vec3<double>& vector) {
   if (!is_rotary_leg(leg)) return vector;
-  return plain(Eigen::AngleAxisd(g, to_eigen(leg.axis)) * to_eigen(vector));
+  return plain(from_rotation_vector(to_eigen(leg.axis * g)) * to_eigen(vector));
 }
 
 CellBounds::CellBounds(const WorkspaceModel& model, const Cell& cell) noexcept
@@ -141,13 +141,14 @@ void CellBounds::bound_leg(int index, const Vec3<double>& pivot) {
   clear_ = clear_ && always_reaches;
   if (std::isnan(bounds.g)) return check(-1, 0, {Limit::reach, index});
 
+  const Range& stroke = model_.strokes[index];
   double q = joint_value(leg, bounds.g);
   if (is_rotary_leg(leg)) {
-    if (leg.range.upper - leg.range.lower >= 2 * pi) return;
-    q = nearest_turn(q, (leg.range.lower + leg.range.upper) / 2);
+    if (stroke.upper == infinity) return;
+    q = nearest_turn(q, (stroke.lower + stroke.upper) / 2);
   }
-  check(q - leg.range.lower, bounds.g_radius, {Limit::lower_stroke, index});
-  check(leg.range.upper - q, bounds.g_radius, {Limit::upper_stroke, index});
+  check(q - stroke.lower, bounds.g_radius, {Limit::lower_stroke, index});
+  check(stroke.upper - q, bounds.g_radius, {Limit::upper_stroke, index});
 }
 
 void CellBounds::check_cones(int index) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/workspace/model.hpp"
+#include "platform/handedness.hpp"
 
 namespace strutwork {
 
@@ -30,7 +31,9 @@ struct LegBounds {
 };
 
 /// The legs' lines: unit forces, and their moments about the centroid over the joints' radius.
-using LegLines = std::array<Vector6, max_joints>;
+struct LegLines {
+  double rows[max_joints][6];
+};
 
 class CellBounds {
  public:
@@ -64,9 +67,9 @@ class CellBounds {
   LegBounds legs_[max_joints];
 };
 
-/// Whether the lines of two nearby poses have the same handedness, as they do unless a singularity
-/// lies between. With no redundant legs, the poses need not be near.
-bool same_side(const WorkspaceModel& model, const LegLines& a, const LegLines& b) noexcept;
+inline bool same_side(const WorkspaceModel& model, const LegLines& a, const LegLines& b) noexcept {
+  return same_handedness(model.geometry.leg_count, a.rows, b.rows, model.mask);
+}
 
 /// A vector that is fixed to the body that holds a leg's anchor, as that moves on by `g`.
 Vec3<double> carried_by_anchor(const LegGeometry& leg, double g, const Vec3<double>& vector);

@@ -7,11 +7,15 @@ namespace strutwork {
 Flood::Flood(const PositionSet& set, double spacing, const Vector3& shift, std::size_t most_nodes)
     : steps_(set.axes * spacing) {
   if (set.dimensions == 2) steps_.col(2).setZero();
-  origin_ = set.seed + steps_ * shift;
+  origin_ = set.seed + times(steps_, shift);
   spread(set, set.seed, Node::Zero(), 3);  // The seed may be in a sharp corner, far from any node.
   for (const Vector3& seed : set.more_seeds) {
-    const Vector3 cells = steps_.transpose() * (seed - origin_) / (spacing * spacing);
-    spread(set, seed, cells.array().round().cast<int>(), 1);
+    const Vector3 offset = seed - origin_;
+    Node nearest;
+    for (int k = 0; k < 3; ++k) {
+      nearest[k] = static_cast<int>(std::lround(offset.dot(steps_.col(k)) / (spacing * spacing)));
+    }
+    spread(set, seed, nearest, 1);
   }
   while (!frontier_.empty() && end_ == End::complete) {
     const Node node = frontier_.back();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include "analysis/products.hpp"
 #include "analysis/workspace/lattice.hpp"
 
 namespace strutwork {
@@ -25,7 +26,9 @@ class Flood {
   End end() const { return end_; }
   const std::vector<Node>& nodes() const { return nodes_; }
   bool holds(const Node& node) const;
-  Vector3 position(const Node& node) const { return origin_ + steps_ * node.cast<double>(); }
+  Vector3 position(const Node& node) const {
+    return origin_ + times(steps_, Vector3(node.x(), node.y(), node.z()));
+  }
 
  private:
   /// Tries the nodes within `reach` cells of `centre`, by moves from the position `from`.

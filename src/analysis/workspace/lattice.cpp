@@ -93,7 +93,9 @@ LatticeSample::LatticeSample(const PositionSet& set, std::size_t nodes, const Ex
     PositionSet turned = set;  // A flat face that lay along the lattice would make counts jump.
     Quaternion turn = random.rotation();
     if (set.dimensions == 2) turn.x() = turn.y() = 0;
-    turned.axes *= turn.normalized().toRotationMatrix();
+    turn.normalize();
+    for (int k = 0; k < 3; ++k)
+      turned.axes.col(k) = times(set.axes, turn * Vector3(Vector3::Unit(k)));
     const Flood flood = full_flood(turned, spacing_, random.in_cube(0.5), nodes);
     if (flood.end() == Flood::End::unbounded) unbounded = true;
     for (const Node& node : flood.nodes()) lattices_[index].push_back(flood.position(node));
@@ -103,13 +105,15 @@ LatticeSample::LatticeSample(const PositionSet& set, std::size_t nodes, const Ex
 
 Volume LatticeSample::volume() const {
   if (spacing_ == infinity) return {infinity, 0, dimensions_};
-  Eigen::Array<double, lattice_count, 1> counts;
-  for (int k = 0; k < lattice_count; ++k) counts[k] = static_cast<double>(lattices_[k].size());
-  const double variance = (counts - counts.mean()).square().sum() / (lattice_count - 1);
+  double mean = 0, variance = 0;
+  for (const auto& nodes : lattices_) mean += static_cast<double>(nodes.size()) / lattice_count;
+  for (const auto& nodes : lattices_) {
+    variance += std::pow(static_cast<double>(nodes.size()) - mean, 2) / (lattice_count - 1);
+  }
   const double cell = std::pow(spacing_, dimensions_);
   // Counts that happen to agree still cannot resolve less than a node.
   const double error = std::max(student_t_99 * std::sqrt(variance / lattice_count), 1.0);
-  return {counts.mean() * cell, error * cell, dimensions_};
+  return {mean * cell, error * cell, dimensions_};
 }
 
 LatticeSample LatticeSample::where(const std::function<bool(const Vector3&)>& passes,

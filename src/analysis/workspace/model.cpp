@@ -20,6 +20,17 @@ ConeLimit cone_limit(const PlatformSpec& spec, int leg, const Cone& cone,
   return {cone.angle, cone.axis ? plain(*cone.axis) : at_home};
 }
 
+/// A pose cannot tell a crank's turns apart. So of a range of a turn or more, only an end within
+/// half a turn of home is kept, and it stops the crank from both sides.
+Range crank_stroke(const LegGeometry& leg) {
+  constexpr double nearly_a_turn = 2 * pi - 0.1;
+  const auto [lower, upper] = leg.range;
+  if (upper - lower < 2 * pi) return leg.range;
+  if (leg.home - lower < pi) return {lower, lower + nearly_a_turn};
+  if (upper - leg.home < pi) return {upper - nearly_a_turn, upper};
+  return {};
+}
+
 /// Legs that are joined closer together than their diameters allow share a joint, and must touch.
 bool share_a_joint(const Leg& a, const Leg& b, double clearance) {
   const bool fixed = std::holds_alternative<Strut>(a.type) && std::holds_alternative<Strut>(b.type);
@@ -57,6 +68,8 @@ WorkspaceModel::WorkspaceModel(Platform robot)
   const JointVector q = platform.ik(home).q;
   for (int i = 0; i < geometry.leg_count; ++i) {
     const Leg& leg = platform.spec().legs[i];
+    strokes.push_back(platform.is_rotary(i) ? crank_stroke(geometry.legs[i])
+                                            : geometry.legs[i].range);
     const LegPoints points = platform.leg_points(home, i, q[i]);
     const Vector3 line = points.platform - points.anchor;
     const double g = geometric_value(geometry.legs[i], q[i]);

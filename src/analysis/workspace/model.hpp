@@ -27,6 +27,7 @@ struct WorkspaceModel {
   Vector6 metric;
   double horizon;    ///< What goes farther than this is unbounded.
   double fine_step;  ///< A move that is too short to pass through any obstacle that matters.
+  std::vector<Range> strokes;  ///< A crank's has no ends, or is less than a turn.
   std::vector<ConeLimit> base_cones, platform_cones;
   std::vector<LegPair> pairs;
 };

@@ -21,19 +21,19 @@ Pose into_stroke(const WorkspaceModel& model, Pose pose, double slack) {
   std::array<bool, max_joints> held{};
   for (int iteration = 0; iteration < 4; ++iteration) {
     const JointVector q = model.platform.ik(pose).q;
-    if (!q.allFinite()) break;
     const PlatformJacobian jacobian = model.platform.jacobian(pose);
     JointMatrix rows(6, q.size());
     JointVector shortfall(q.size()), move;
     int count = 0;
     for (int i = 0; i < q.size(); ++i) {
-      const Range& range = model.geometry.legs[i].range;
-      const double margin =
-          min(slack * jacobian.row(i).head<3>().norm(), (range.upper - range.lower) / 8);
+      if (std::isnan(q[i])) return pose;
+      const Range& range = model.strokes[i];
+      const Vector6 row(&jacobian(i, 0));
+      const double margin = min(slack * row.head<3>().norm(), (range.upper - range.lower) / 8);
       const double target = max(range.lower + margin, min(q[i], range.upper - margin));
       held[i] = held[i] || target != q[i];
       if (!held[i]) continue;
-      rows.col(count) = jacobian.row(i).transpose().cwiseProduct(scale);
+      rows.col(count) = row.cwiseProduct(scale);
       shortfall[count++] = target - q[i];
     }
     if (count == 0 || least_norm_forces(rows.leftCols(count), shortfall.head(count), no_limits,
@@ -47,8 +47,9 @@ Pose into_stroke(const WorkspaceModel& model, Pose pose, double slack) {
 
 /// A motion that moves the platform's joints by about 1.
 Vector6 random_motion(const WorkspaceModel& model, Random& random) {
-  const Vector6 draw = Vector6::NullaryExpr([&] { return random.normal(); });
-  return draw.cwiseProduct(model.mask).normalized().cwiseQuotient(model.metric);
+  Vector6 draw = model.mask;
+  for (int k = 0; k < 6; ++k) draw[k] *= random.normal();
+  return draw.cwiseQuotient(model.metric) / draw.norm();
 }
 
 /// A random search whose steps shrink when they fail and grow when they succeed.
@@ -93,10 +94,9 @@ JointVector corner_joints(const WorkspaceModel& model, const JointVector& start,
   for (int i = 0; i < q.size(); ++i) {
     if (random.uniform(0, static_cast<double>(q.size() - i)) >= static_cast<double>(wanted))
       continue;
-    const LegGeometry& leg = model.geometry.legs[i];
-    const double far = model.geometry.size / leg.lever;
-    q[i] = (corner >> --wanted & 1) != 0 ? min(leg.range.upper, start[i] + far)
-                                         : max(leg.range.lower, start[i] - far);
+    const double far = model.geometry.size / model.geometry.legs[i].lever;
+    q[i] = (corner >> --wanted & 1) != 0 ? min(model.strokes[i].upper, start[i] + far)
+                                         : max(model.strokes[i].lower, start[i] - far);
   }
   return q;
 }

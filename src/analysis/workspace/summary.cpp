@@ -1,5 +1,6 @@
 #include <strutwork/analysis/workspace.hpp>
 
+#include "analysis/products.hpp"
 #include "analysis/workspace/effort.hpp"
 #include "platform/free_inverse.hpp"
 
@@ -18,12 +19,13 @@ std::optional<JointVector> from_every_leg(const Platform& platform,
   return values;
 }
 
-Matrix6 weighted_gram(const PlatformJacobian& jacobian, const JointVector& weights) {
-  Matrix6 gram = Matrix6::Zero();
-  for (int i = 0; i < weights.size(); ++i) {
-    gram += weights[i] * jacobian.row(i).transpose() * jacobian.row(i);
+/// The legs' rows within the freedoms.
+std::vector<Vector6> free_rows(const PlatformJacobian& jacobian, const Vector6& mask) {
+  std::vector<Vector6> rows;
+  for (int i = 0; i < jacobian.rows(); ++i) {
+    rows.emplace_back(Vector6(&jacobian(i, 0)).cwiseProduct(mask));
   }
-  return gram;
+  return rows;
 }
 
 PoseBox usual_orientations(const Platform& platform, const WorkspaceSummary& summary,
@@ -40,22 +42,21 @@ PoseBox usual_orientations(const Platform& platform, const WorkspaceSummary& sum
 }  // namespace
 
 Precision precision(const Platform& platform, const Pose& pose) {
-  const PlatformJacobian jacobian = platform.jacobian(pose);
   const Vector6 mask = freedom_mask(platform.freedoms());
+  const std::vector<Vector6> rows = free_rows(platform.jacobian(pose), mask);
+  const int legs = platform.joint_count();
   Precision result;
   if (const auto stiffness = from_every_leg(platform, &Leg::stiffness)) {
-    const Matrix6 matrix =
-        weighted_gram(jacobian, *stiffness).cwiseProduct(mask * mask.transpose());
-    result.stiffness_matrix = matrix;
+    Matrix6& matrix = result.stiffness_matrix.emplace(Matrix6::Zero());
+    for (int i = 0; i < legs; ++i) add_outer(matrix, rows[i], (*stiffness)[i]);
     result.stiffness = free_inverse(matrix, mask).diagonal().cwiseInverse();
   }
   if (const auto steps = from_every_leg(platform, &Leg::resolution)) {
-    const JointVector weights = steps->cwiseAbs2().cwiseInverse();
-    const Matrix6 inverse = free_inverse(weighted_gram(jacobian, weights), mask);
+    Matrix6 gram = Matrix6::Zero();
+    for (int i = 0; i < legs; ++i) add_outer(gram, rows[i], 1 / square((*steps)[i]));
+    const Matrix6 inverse = free_inverse(gram, mask);
     Vector6& sum = result.resolution.emplace(Vector6::Zero());
-    for (int i = 0; i < steps->size(); ++i) {
-      sum += (inverse * jacobian.row(i).transpose()).cwiseAbs() / (*steps)[i];
-    }
+    for (int i = 0; i < legs; ++i) sum += times(inverse, rows[i]).cwiseAbs() / (*steps)[i];
   }
   if (from_every_leg(platform, &Leg::noise)) {
     result.noise = platform.covariance(pose).diagonal().cwiseSqrt();

@@ -46,15 +46,18 @@ struct OrientationGrid {
   std::vector<Quaternion> between;  ///< The rest.
 
   OrientationGrid(const PoseBox& box, std::size_t most) {
-    const Eigen::Array3d widths = (box.upper - box.lower).tail<3>().array().min(2 * pi);
-    Eigen::Array3i steps;
-    double step = pi / 36;
-    do {
-      steps = 2 * (widths / (2 * step)).ceil().cast<int>();
-      step *= 1.1;
-    } while ((steps + 1).prod() > static_cast<int>(std::max<std::size_t>(most, 27)));
+    double widths[3];
+    int steps[3], count = std::numeric_limits<int>::max();
+    for (double step = pi / 36; count > std::max(static_cast<int>(most), 27); step *= 1.1) {
+      count = 1;
+      for (int k = 0; k < 3; ++k) {
+        widths[k] = min(box.upper[3 + k] - box.lower[3 + k], 2 * pi);
+        steps[k] = 2 * static_cast<int>(std::ceil(widths[k] / (2 * step)));
+        count *= steps[k] + 1;
+      }
+    }
 
-    for (int index = 0; index < (steps + 1).prod(); ++index) {
+    for (int index = 0; index < count; ++index) {
       Vector6 coordinates = box.lower;
       bool is_coarse = true;
       for (int k = 0, rest = index; k < 3; rest /= steps[k] + 1, ++k) {
