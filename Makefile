@@ -4,7 +4,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CTEST_PARALLEL_LEVEL := $(JOBS)
 
 .PHONY: python wheel install deb test-packages test-arm64 test-no-avx
-.PHONY: all demo test lint sanitize fuzz bench clean
+.PHONY: all demo test lint sanitize test-threads endurance fuzz bench clean
 
 CONFIGURE := cmake --preset release --log-level=WARNING
 PREFIX ?= /usr/local
@@ -71,6 +71,18 @@ sanitize: .venv/installed
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build --preset sanitize
 	ctest --preset sanitize
+
+test-threads:
+	@scripts/setup.sh build test lint
+	cmake --preset threads --log-level=WARNING
+	cmake --build --preset threads
+	ctest --preset threads
+
+endurance:
+	@scripts/setup.sh build test
+	$(CONFIGURE) -DSTRUTWORK_TESTS=ON
+	cmake --build --preset release --target platform_tests
+	STRUTWORK_SAMPLES=100000000 build/tests/platform_tests --gtest_filter='*Endurance*'
 
 fuzz: .venv/installed
 	@scripts/setup.sh lint

@@ -28,7 +28,8 @@ foreach(isa IN LISTS STRUTWORK_ISAS)
   set_target_properties(strutwork_${isa} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(strutwork_${isa} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(strutwork_${isa} PRIVATE xsimd)
-  target_compile_definitions(strutwork_${isa} PRIVATE STRUTWORK_ISA=${isa})
+  # xsimd's namespace is renamed, since some of its functions are never inlined.
+  target_compile_definitions(strutwork_${isa} PRIVATE STRUTWORK_ISA=${isa} xsimd=xsimd_${isa})
   target_compile_options(strutwork_${isa} PRIVATE ${STRUTWORK_FLAGS_${isa}} -ffp-contract=fast)
   if(NOT STRUTWORK_SANITIZE)
     target_compile_options(strutwork_${isa} PRIVATE -O3)
@@ -36,8 +37,9 @@ foreach(isa IN LISTS STRUTWORK_ISAS)
   target_sources(strutwork_solver PRIVATE $<TARGET_OBJECTS:strutwork_${isa}>)
 endforeach()
 
-# Pairing up the entries of a 3-vector costs the arm's scalar code more in shuffles than it saves.
+# Pairing up the entries of a 3-vector costs this scalar code more in shuffles than it saves.
 set_source_files_properties(arm/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(platform/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 if(STRUTWORK_PROGRAM)
   add_subdirectory(io)

@@ -27,6 +27,21 @@ foreach(module core mechanism platform arm analysis learn)
   strutwork_tests(${module})
 endforeach()
 
+# The runs above use the widest kernels that the processor has.
+set(narrower_isas ${STRUTWORK_ISAS})
+list(POP_BACK narrower_isas)
+foreach(isa IN LISTS narrower_isas)
+  foreach(module mechanism platform arm learn)
+    add_test(NAME ${module}_${isa} COMMAND ${module}_tests --gtest_brief=1)
+    set_tests_properties(${module}_${isa} PROPERTIES ENVIRONMENT STRUTWORK_ISA=${isa})
+  endforeach()
+endforeach()
+if(narrower_isas AND NOT STRUTWORK_SANITIZE)
+  add_test(NAME kernel_symbols COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernel-symbols.sh
+            $<TARGET_OBJECTS:strutwork_avx2> $<TARGET_OBJECTS:strutwork_avx512>)
+endif()
+
 if(STRUTWORK_PROGRAM)
   strutwork_tests(io strutwork::io)
   strutwork_tests(report strutwork::report)

@@ -52,6 +52,40 @@ struct Unpacked {
   STRUTWORK_INLINE double operator[](int k) const { return lane[k]; }
 };
 
+// xsimd has no conversion that changes the count of lanes.
+using FloatVector [[gnu::vector_size(sizeof(Lanes))]] = float;
+using HalfFloatVector [[gnu::vector_size(sizeof(Lanes) / 2)]] = float;
+using DoubleVector [[gnu::vector_size(sizeof(Lanes))]] = double;
+
+/// The lanes of `low` and then of `high`, as floats.
+STRUTWORK_INLINE FloatLanes narrowed(const Lanes& low, const Lanes& high) {
+  const auto first = __builtin_convertvector(DoubleVector(low.data), HalfFloatVector);
+  const auto second = __builtin_convertvector(DoubleVector(high.data), HalfFloatVector);
+  return [&]<int... k>(std::integer_sequence<int, k...>) STRUTWORK_LAMBDA {
+    return FloatLanes(FloatLanes::register_type(__builtin_shufflevector(first, second, k...)));
+  }
+  (std::make_integer_sequence<int, width<FloatLanes>>());
+}
+
+/// The low (0) or high (1) half of `lanes`, as doubles.
+STRUTWORK_INLINE Lanes widened(const FloatLanes& lanes, int half) {
+  const FloatVector all(lanes.data);
+  return [&]<int... k>(std::integer_sequence<int, k...>) STRUTWORK_LAMBDA {
+    const HalfFloatVector part = half == 0
+                                     ? __builtin_shufflevector(all, all, k...)
+                                     : __builtin_shufflevector(all, all, (k + sizeof...(k))...);
+    return Lanes(Lanes::register_type(__builtin_convertvector(part, DoubleVector)));
+  }
+  (std::make_integer_sequence<int, width<Lanes>>());
+}
+
+STRUTWORK_INLINE Vec3<FloatLanes> narrowed(const Vec3<Lanes>& low, const Vec3<Lanes>& high) {
+  return {narrowed(low.x, high.x), narrowed(low.y, high.y), narrowed(low.z, high.z)};
+}
+STRUTWORK_INLINE Vec3<Lanes> widened(const Vec3<FloatLanes>& lanes, int half) {
+  return {widened(lanes.x, half), widened(lanes.y, half), widened(lanes.z, half)};
+}
+
 /// A column of `count` rows, `stride` apart. Spare lanes repeat the last row.
 template <class T>
 STRUTWORK_INLINE T load_column(const double* first, std::ptrdiff_t stride, int count) {

@@ -31,7 +31,12 @@ struct Ldlt {
   STRUTWORK_INLINE void factor() {
     STRUTWORK_UNROLL
     for (int k = 0; k < N; ++k) {
-      inverse_pivot[k] = T(1) / a[k][k];
+      // Scalar code waits on its divisions, so it starts each odd one with the one before.
+      constexpr bool pairs = std::is_same_v<T, double>;
+      if (!pairs || k % 2 == 0) inverse_pivot[k] = T(1) / a[k][k];
+      if (pairs && k % 2 == 0 && k + 1 < N) {
+        inverse_pivot[k + 1] = a[k][k] / (a[k][k] * a[k + 1][k + 1] - square(a[k + 1][k]));
+      }
       STRUTWORK_UNROLL
       for (int i = N - 1; i > k; --i) {
         const T multiplier = a[i][k] * inverse_pivot[k];

@@ -41,6 +41,7 @@ struct PlatformGeometry {
   Vec3<double> pivot;
   double tolerance;     ///< The residual of a converged solve: a few rounding errors.
   double lipschitz[3];  ///< The squared rate of change of the rows, by powers of 1 / length.
+  bool flat;            ///< Whether the platform's joints all have the same z, as most do.
   bool anchors_move;    ///< Whether there is a crank or a slider.
   LegGeometry legs[max_joints];
 };

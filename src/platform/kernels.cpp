@@ -1,3 +1,4 @@
+#include "platform/fk/batch.hpp"
 #include "platform/fk/continuation.hpp"
 
 namespace strutwork {

@@ -17,6 +17,9 @@ inline constexpr double singular_conditioning = 1e-5;
 /// A converged residual, as a share of the lengths that went into it.
 inline constexpr double rounding_errors = 4e-15;
 
+/// The least conditioning of a start that single precision can tell a short step from.
+inline constexpr double batch_conditioning = 0.01;
+
 /// A bit for each leg.
 using LegSet = std::uint32_t;
 
@@ -64,7 +67,8 @@ struct PlatformKernels {
   void (*settle)(const PlatformGeometry&, const Placement<double>& guess, const Query&, Fit&);
   /// The connected pose in one monotone step, or `no_convergence`.
   void (*leap)(const PlatformGeometry&, const Linearisation& from, const Query&, Fit&);
-  /// leap() across lanes. A misfit above `misfit_limit` is `no_convergence` too.
+  /// leap() across lanes. A misfit above `misfit_limit` is `no_convergence` too. `from` must have
+  /// batch_conditioning.
   void (*leap_batch)(const PlatformGeometry&, const Linearisation& from, const double* q,
                      double misfit_limit, double* poses, Outcome*, std::size_t count);
   /// The connected pose by continuation, in steps as short as the evidence needs.
@@ -86,12 +90,15 @@ struct PlatformKernelTable {
 };
 
 /// How far the platform moves between two placements, with turns counted at the joints' radius.
-STRUTWORK_INLINE double separation(const PlatformGeometry& platform, const Placement<double>& a,
-                                   const Placement<double>& b) {
+STRUTWORK_INLINE double squared_separation(const PlatformGeometry& platform,
+                                           const Placement<double>& a, const Placement<double>& b) {
   const Quat<double>&u = a.orientation, &v = b.orientation;
   const double half_turn_squared = squared_norm(u.v - v.v) + square(u.w - v.w);
-  return sqrt(squared_norm(a.position - b.position) +
-              square(2 * platform.radius) * half_turn_squared);
+  return squared_norm(a.position - b.position) + square(2 * platform.radius) * half_turn_squared;
+}
+STRUTWORK_INLINE double separation(const PlatformGeometry& platform, const Placement<double>& a,
+                                   const Placement<double>& b) {
+  return sqrt(squared_separation(platform, a, b));
 }
 
 /// The turn of a crank's reading `q` that its joint reaches from `from`: the one in range, or for a

@@ -41,6 +41,7 @@ void lay_out(const PlatformSpec& spec, PlatformGeometry& geometry) {
   geometry.centroid = plain(centroid);
 
   double spread = 0;
+  geometry.flat = true;
   for (int i = 0; i < geometry.leg_count; ++i) {
     const Leg& leg = spec.legs[i];
     LegGeometry& result = geometry.legs[i];
@@ -50,6 +51,7 @@ void lay_out(const PlatformSpec& spec, PlatformGeometry& geometry) {
     result.sign = leg.sign;
     result.branch = result.lever = 1;
     std::visit([&](const auto& type) { describe(type, result); }, leg.type);
+    geometry.flat &= leg.platform.z() == spec.legs[0].platform.z();
     geometry.anchors_move |= result.kind != LegKind::strut;
     spread += squared_norm(result.joint) / geometry.leg_count;
   }

@@ -29,7 +29,8 @@ class ForwardSolver {
 
   void solve(const double* q, Pose* poses, Outcome* outcomes, std::size_t count) const noexcept {
     const int n = model_.geometry.leg_count;
-    const bool in_lanes = start_status_ == Status::ok && !by_elements_;
+    const bool in_lanes =
+        start_status_ == Status::ok && !by_elements_ && start_.conditioning >= batch_conditioning;
     if (in_lanes) {
       model_.solvers->leap_batch(model_.geometry, start_, q,
                                  model_.misfit_limit[spare_legs(model_, 0)], pose_rows(poses),

@@ -8,8 +8,8 @@ namespace strutwork {
 namespace {
 
 /// a + scale · (b − c), entry by entry.
-Placement<double> carried(const Placement<double>& a, double scale, const Placement<double>& b,
-                          const Placement<double>& c) {
+STRUTWORK_INLINE Placement<double> carried(const Placement<double>& a, double scale,
+                                           const Placement<double>& b, const Placement<double>& c) {
   return {a.position + (b.position - c.position) * scale,
           {a.orientation.v + (b.orientation.v - c.orientation.v) * scale,
            a.orientation.w + (b.orientation.w - c.orientation.w) * scale}};
@@ -24,7 +24,7 @@ struct PlatformTracker::State {
   Stance last{};
   Placement<double> earlier[2]{};  ///< The two placements before `last`.
   Placement<double> pose{};
-  double stride = 0;  ///< The separation of `last` from the placement before.
+  double stride_squared = 0;  ///< Of the separation of `last` from the placement before.
   double sure_radius = 0, inverse_norm_squared = 1;  ///< Of the last fit.
   double gap = 1;  ///< Samples since `last`, the coming one included.
   bool lost = false;
@@ -34,11 +34,16 @@ struct PlatformTracker::State {
     const PlatformModel& model = platform.model();
     const PlatformGeometry& geometry = model.geometry;
     model.solvers->settle(geometry, carried(earlier[1], 3, last.at, earlier[0]), query, fit);
-    if (fit.solved() && 2 * gap * stride <= fit.sure_radius &&
-        separation(geometry, last.at, fit.at) + anchor_travel(geometry, last.q, query) <=
-            fit.sure_radius) {
-      return;
+    if (fit.solved() && square(2 * gap) * stride_squared <= square(fit.sure_radius)) {
+      const double room = fit.sure_radius - anchor_travel(geometry, last.q, query);
+      if (room >= 0 && squared_separation(geometry, last.at, fit.at) <= square(room)) return;
     }
+    catch_up(query, fit);
+  }
+
+  /// Follows a step that was too large to be sure of at once.
+  [[gnu::noinline]] void catch_up(const Query& query, Fit& fit) {
+    const PlatformModel& model = platform.model();
     if (may_have_crossed(query)) {
       lost = true;
       fit.status = Status::singular;
@@ -47,7 +52,7 @@ struct PlatformTracker::State {
     // The quick path refuses bad readings sooner than the proved one would.
     for (const Evidence evidence : {Evidence::monotone, Evidence::kantorovich}) {
       const int spent = fit.iterations;
-      model.solvers->follow(geometry, last, query, evidence, fit);
+      model.solvers->follow(model.geometry, last, query, evidence, fit);
       fit.iterations += spent;
       if (!is_credible(model, query, fit)) return;
     }
@@ -59,7 +64,7 @@ struct PlatformTracker::State {
     const PlatformModel& model = platform.model();
     const PlatformGeometry& geometry = model.geometry;
     const Placement<double> steady = carried(earlier[0], 1, earlier[0], earlier[1]);
-    const double swerve = separation(geometry, last.at, steady);
+    const double stride = sqrt(stride_squared), swerve = separation(geometry, last.at, steady);
     const bool has_momentum = swerve < std::max(stride / 2, 0.1 * geometry.radius);
     const double steps = gap + 0.5, reach = steps * stride;
     if (!has_momentum || stride == 0 || reach > geometry.radius) return false;
@@ -95,11 +100,14 @@ struct PlatformTracker::State {
 
   void accept(const Query& query, const Fit& fit) {
     const PlatformGeometry& geometry = platform.model().geometry;
-    // After a gap, the history is spaced as if no sample had been missed.
-    const Placement<double> before = gap == 1 ? last.at : carried(fit.at, 1 / gap, last.at, fit.at);
-    earlier[1] = gap == 1 ? earlier[0] : carried(before, 1, before, fit.at);
-    earlier[0] = before;
-    stride = separation(geometry, before, fit.at);
+    if (gap == 1) {
+      earlier[1] = earlier[0];
+      earlier[0] = last.at;
+    } else {  // The history is spaced as if no sample had been missed.
+      earlier[0] = carried(fit.at, 1 / gap, last.at, fit.at);
+      earlier[1] = carried(earlier[0], 1, earlier[0], fit.at);
+    }
+    stride_squared = squared_separation(geometry, earlier[0], fit.at);
     last.at = fit.at;
     for (int i = 0; i < geometry.leg_count; ++i) {
       last.q[i] = (query.left_out >> i & 1) == 0
@@ -112,9 +120,9 @@ struct PlatformTracker::State {
     gap = 1;
   }
 
-  Pose about_pivot(const Pose& solved) const {
+  void move_to_pivot(Pose& solved) const {
     const Vector3& own = platform.model().spec.pivot;
-    return pivot == own ? solved : change_pivot(solved, own, pivot);
+    if (pivot != own) solved = change_pivot(solved, own, pivot);
   }
 };
 
@@ -146,12 +154,14 @@ PoseResult PlatformTracker::update(const Joints& q) noexcept {
                   [&](const Query& part, Fit& found) { state.advance(part, found); });
   }
   if (state.lost) return refusal(Status::singular);
-  if (!fit.solved()) {
+  if (fit.solved()) {
+    state.accept(query, fit);
+  } else {
     ++state.gap;
-    return to_result(fit);
   }
-  state.accept(query, fit);
-  return {fit, state.about_pivot(to_eigen(fit.pose))};
+  PoseResult result = to_result(fit);
+  state.move_to_pivot(result.pose);
+  return result;
 }
 
 void PlatformTracker::update(std::span<const double> q, std::span<Pose> poses,
@@ -190,7 +200,11 @@ void PlatformTracker::set_pivot(const Vector3& pivot) noexcept {
   if (pivot.allFinite()) state_->pivot = pivot;
 }
 
-Pose PlatformTracker::pose() const noexcept { return state_->about_pivot(to_eigen(state_->pose)); }
+Pose PlatformTracker::pose() const noexcept {
+  Pose pose = to_eigen(state_->pose);
+  state_->move_to_pivot(pose);
+  return pose;
+}
 
 bool PlatformTracker::lost() const noexcept { return state_->lost; }
 

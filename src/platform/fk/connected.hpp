@@ -26,8 +26,8 @@ STRUTWORK_INLINE double sure_radius(const SphereFit<Motion, double>& fit,
 template <class Motion>
 STRUTWORK_INLINE bool settle_by(SphereFit<Motion, double>& fit, bool elements) {
   if (elements && !settle_elements(fit)) return false;
-  bool settled = false;  // After the elements' method, this only checks and linearises the answer.
-  settle_together<1>(&fit, &settled);
+  // After the elements' method, this only checks and linearises the answer.
+  const bool settled = descend(fit);
   fit.at.orientation = normalized(fit.at.orientation);
   return settled;
 }
@@ -112,7 +112,7 @@ STRUTWORK_INLINE Mask<T> is_short_step(const SphereFit<Motion, T>& fit, const Li
   return is_short && fit.keeps_branches() && fit.is_monotone_from(from);
 }
 
-/// A first step from `from`, with its stored inverse.
+/// Two steps from `from`, with its stored inverse.
 template <class Motion, class T, class Reading>
 STRUTWORK_INLINE void predict(SphereFit<Motion, T>& fit, const Linearisation& from,
                               const Reading& reading) {
@@ -120,11 +120,7 @@ STRUTWORK_INLINE void predict(SphereFit<Motion, T>& fit, const Linearisation& fr
   fit.move_by(from.inverse, [&](int i) STRUTWORK_LAMBDA {
     return (turn_reached(fit.platform.legs[i], from.q[i], reading(i)) - from.q[i]) * from.slope[i];
   });
-}
-
-/// A second such step, after measure().
-template <class Motion, class T>
-STRUTWORK_INLINE void improve_prediction(SphereFit<Motion, T>& fit, const Linearisation& from) {
+  fit.measure();
   fit.move_by(from.inverse, [&](int i) STRUTWORK_LAMBDA { return fit.legs[i].slack; });
 }
 
@@ -135,60 +131,9 @@ void leap(const PlatformGeometry& platform, const Linearisation& from, const Que
   SphereFit<Motion, double> fit(platform);
   fit.aim(reading, 0);
   fit.at = from.at;
-  if (!query.by_elements) {
-    predict(fit, from, reading);
-    fit.measure();
-    improve_prediction(fit, from);
-  }
+  if (!query.by_elements) predict(fit, from, reading);
   const bool sure = settle_by(fit, query.by_elements) && is_short_step(fit, from, reading);
   conclude(fit, sure, query, result);
-}
-
-template <class Motion>
-void leap_batch(const PlatformGeometry& platform, const Linearisation& from, const double* q,
-                double misfit_limit, double* poses, Outcome* outcomes, std::size_t count) {
-  using T = Lanes;
-  using Group = SphereFit<Motion, T>;
-  constexpr int groups = 2;
-  const int n = platform.leg_count;
-  // A short step keeps a fifth of the start's conditioning, so that seldom needs working out.
-  const bool stays_regular = from.conditioning > 100 * singular_conditioning;
-  Group fits[groups] = {Group(platform), Group(platform)};
-  T readings[groups][max_joints];
-  Mask<T> settled[groups];
-  for (std::size_t block = 0; block < count; block += groups * width<T>) {
-    // Groups past the end repeat the last row.
-    const auto for_groups = [&](const auto& work) STRUTWORK_LAMBDA {
-      for (int k = 0; k < groups; ++k) {
-        const std::size_t wanted = block + k * width<T>,
-                          first = wanted < count ? wanted : count - 1;
-        const int rows = count - first < width<T> ? static_cast<int>(count - first) : width<T>;
-        work(
-            k, [&](int i) STRUTWORK_LAMBDA { return readings[k][i]; }, first, rows);
-      }
-    };
-    for_groups([&](int k, const auto& reading, std::size_t first, int rows) STRUTWORK_LAMBDA {
-      for (int i = 0; i < n; ++i) readings[k][i] = load_column<T>(q + first * n + i, n, rows);
-      fits[k].iterations = 0;
-      fits[k].aim(reading, 0);
-      predict(fits[k], from, reading);
-    });
-    for (Group& fit : fits) fit.measure();
-    for (Group& fit : fits) improve_prediction(fit, from);
-    settle_together<groups>(fits, settled);
-    for_groups([&](int k, const auto& reading, std::size_t first, int rows) STRUTWORK_LAMBDA {
-      Group& fit = fits[k];
-      fit.at.orientation = normalized(fit.at.orientation);
-      Mask<T> sure = settled[k] && is_short_step(fit, from, reading);
-      if (!stays_regular) sure = sure && fit.is_regular(fit.inverse_norm_squared());
-      T misfit;
-      const T status = judge(fit, sure, reading, misfit);
-      sure = sure && misfit <= T(misfit_limit);
-      store_pose(fit.pose(), poses + first * pose_stride, rows);
-      store_outcomes(select(sure, status, code<T>(Status::no_convergence)), fit.residual(),
-                     T(fit.iterations), outcomes + first, rows);
-    });
-  }
 }
 
 }  // namespace strutwork::STRUTWORK_ISA

@@ -45,7 +45,7 @@ class Continuation {
     aim(query_.q);
     fit_.at = from.at;
     const bool fits = !regular_start || (remaining < 1e-6 && fit_.spare == 0) ||
-                      (settle_by(fit_, false) && fit_.miss <= fit_.tolerance);
+                      (settle_by(fit_, false) && fit_.miss < fit_.tolerance);
     result.status = fits ? Status::singular : Status::unreachable;
   }
 

@@ -16,11 +16,18 @@ struct SphereFit {
   struct LegState {
     Vec3<T> anchor, anchor_slope;
     T radius;
-    T weight;           ///< 1 / radius, which makes errors lengths; 0 for a leg that is left out.
-    Vec3<T> arm, line;  ///< From the centroid, and from the anchor, to the platform joint.
+    T weight;      ///< 1 / radius, which makes errors lengths; 0 for a leg that is left out.
+    Vec3<T> line;  ///< From the anchor to the platform joint.
     T half_radius, half_weight;
     T slack;   ///< The radius less the line's length.
     Step row;  ///< As of the last factor().
+
+    STRUTWORK_INLINE void resize(const T& length, bool used) {
+      radius = used ? length : T(0);
+      weight = used ? T(1) / select(length > T(0), length, T(not_a_number)) : T(0);
+      half_radius = radius * 0.5;
+      half_weight = weight * 0.5;
+    }
   };
 
   const PlatformGeometry& platform;
@@ -46,10 +53,7 @@ struct SphereFit {
       LegState& leg = legs[i];
       leg.anchor = sphere.anchor;
       if (platform.anchors_move) leg.anchor_slope = sphere.anchor_slope;
-      leg.radius = used ? sphere.radius : T(0);
-      leg.weight = used ? T(1) / select(leg.radius > T(0), leg.radius, T(not_a_number)) : T(0);
-      leg.half_radius = leg.radius * 0.5;
-      leg.half_weight = leg.weight * 0.5;
+      leg.resize(sphere.radius, used);
       longest = max(leg.radius, longest);
     }
     tolerance = square(max(longest * rounding_errors, T(platform.tolerance)));
@@ -57,15 +61,17 @@ struct SphereFit {
 
   /// Finds each leg's error at `at`, from squared lengths, which need no root.
   STRUTWORK_INLINE void measure() {
-    const Mat3<T> turn = rotation_matrix(at.orientation);
+    Mat3<T> turn = rotation_matrix(at.orientation);
     Vec3<T> centroid = at.position;
     T total(0);
     for (int i = 0; i < platform.leg_count; ++i) {
       LegState& leg = legs[i];
       const Vec3<double>& joint = platform.legs[i].joint;
-      leg.arm = turns ? turn * joint : broadcast<T>(joint);
-      leg.line = centroid - leg.anchor + leg.arm;
-      leg.slack = leg.half_radius - squared_norm(leg.line) * leg.half_weight;
+      Vec3<T> line = centroid - leg.anchor;
+      line = turns ? line + turn.x * joint.x + turn.y * joint.y : line + joint;
+      if (turns && !platform.flat) line = line + turn.z * joint.z;
+      leg.line = line;
+      leg.slack = leg.half_radius - squared_norm(line) * leg.half_weight;
       total += square(leg.slack);
     }
     miss = total;
@@ -78,15 +84,15 @@ struct SphereFit {
     return largest;
   }
 
-  /// Linearises about the last measure(), with each leg's line times scale(i).
+  /// Linearises about the last measure(), before any move(), with each leg's line times scale(i).
   template <class Scale>
   STRUTWORK_INLINE void factor(const Scale& scale) {
     Ldlt<N, T> system;
     system.clear();
     for (int i = 0; i < platform.leg_count; ++i) {
       LegState& leg = legs[i];
-      const Vec3<T> direction = leg.line * scale(i);
-      Motion::pack(direction, cross(leg.arm, direction), leg.row);
+      Vec3<T> direction = leg.line * scale(i);
+      Motion::pack(direction, cross(leg.anchor - at.position, direction), leg.row);
       system.add_outer(leg.row, leg.row);
     }
     system.factor();
@@ -111,7 +117,7 @@ struct SphereFit {
   /// Moves `at` by `step` and returns the step's squared length. The turn needs no trigonometry,
   /// and the quaternion no normalising.
   STRUTWORK_INLINE T move(const Step& step) {
-    const Vec3<T> shift = Motion::linear(step), turn = Motion::angular(step);
+    Vec3<T> shift = Motion::linear(step), turn = Motion::angular(step);
     at.position = at.position + shift;
     if constexpr (turns) at.orientation = Quat<T>{turn * 0.5, T(1)} * at.orientation;
     ++iterations;
@@ -126,12 +132,17 @@ struct SphereFit {
     move(step);
   }
 
-  /// One least-squares step against the legs' errors, with the last factor().
-  STRUTWORK_INLINE T correct() {
-    Step step;
+  /// The least-squares step against the legs' errors, with the last factor().
+  STRUTWORK_INLINE void find_correction(Step& step) const {
     combine([&](int i) STRUTWORK_LAMBDA { return legs[i].row; },
             [&](int i) STRUTWORK_LAMBDA { return legs[i].slack; }, step);
     normal.solve(step);
+  }
+
+  /// Takes that step, and returns its squared length.
+  STRUTWORK_INLINE T correct() {
+    Step step;
+    find_correction(step);
     return move(step);
   }
 
@@ -253,7 +264,7 @@ struct SphereFit {
   /// The user's pose, once `at` is normalised.
   STRUTWORK_INLINE Placement<T> pose() const {
     const Vec3<double> lever = platform.centroid - platform.pivot;
-    const Vec3<T> swing = cross(at.orientation.v, lever * 2.0);
+    Vec3<T> swing = cross(at.orientation.v, lever * 2.0);
     Vec3<T> position = at.position - platform.centroid;
     if constexpr (turns)
       position = position - swing * at.orientation.w - cross(at.orientation.v, swing);
@@ -262,65 +273,32 @@ struct SphereFit {
   }
 };
 
-/// Decides, step by step, whether a fit goes on and whether it needs a new factorisation.
-template <class T>
-struct Descent {
-  /// Whether the fit reached the spheres or, with spare legs, came to rest between them.
-  Mask<T> arrived = Mask<T>(false);
-  Mask<T> lost = Mask<T>(false);  ///< Its steps did not shrink.
-  T miss = T(infinity), stride = T(infinity);
-  bool running = true, refactor = true;
-
-  template <class Fit>
-  STRUTWORK_INLINE void review(const Fit& fit, int step) {
-    constexpr int most_steps = 16;
-    arrived = fit.miss <= fit.tolerance;
-    if (fit.spare > 0) arrived = arrived || (stride < resting(fit) && fit.miss > miss * 0.25);
-    arrived = arrived && !lost;
-    const Mask<T> done = arrived || lost || fit.miss != fit.miss;
-    running = !all(done) && step < most_steps;
+/// Iterates from `fit.at`. Returns whether it reached the spheres or, with spare legs, came to rest
+/// between them.
+template <class Motion>
+bool descend(SphereFit<Motion, double>& fit) {
+  constexpr int most_steps = 16;
+  const double resting = square(1e-5 * fit.platform.size);
+  double last_miss = infinity, stride = infinity;
+  bool refactor = true;
+  for (int step = 0;; ++step) {
+    fit.measure();
+    const double miss = fit.miss;
+    const bool arrived =
+        miss < fit.tolerance || (fit.spare > 0 && stride < resting && miss > last_miss / 4);
 
     // A factorisation serves a second step if it did well, and more if they will finish the job.
-    const Mask<T> finishing = fit.miss * square(fit.miss) < fit.tolerance * square(miss);
-    const Mask<T> did_well = fit.miss < miss * (refactor ? 0.01 : 0);
-    refactor = step == 0 || (running && !all(done || finishing || did_well));
-    miss = fit.miss;
-  }
+    const bool finishing = miss * square(miss) < fit.tolerance * square(last_miss);
+    const bool did_well = refactor && miss < last_miss / 100;
+    refactor = step == 0 || !(arrived || finishing || did_well);
+    if (refactor) fit.factor();
+    if (arrived || step == most_steps) return arrived;
 
-  template <class Fit>
-  STRUTWORK_INLINE void step(Fit& fit) {
-    const T last_stride = stride;
+    const double longest = max(stride, resting);
     stride = fit.correct();
-    lost = lost || (!arrived && stride > max(last_stride, resting(fit)));
+    if (!(stride <= longest)) return false;
+    last_miss = miss;
   }
-
-  template <class Fit>
-  STRUTWORK_INLINE static T resting(const Fit& fit) {
-    return T(square(1e-5 * fit.platform.size));
-  }
-};
-
-/// Iterates each of `fits` from its `at`. Each stage of a step waits on the one before, so
-/// independent fits take turns at it, which keeps the processor busy.
-template <int count, class Motion, class T>
-void settle_together(SphereFit<Motion, T>* fits, Mask<T>* arrived) {
-  Descent<T> descents[count];
-  for (int step = 0, running = count; running > 0; ++step) {
-    running = 0;
-    for (int k = 0; k < count; ++k) {
-      if (descents[k].running) fits[k].measure();
-    }
-    for (int k = 0; k < count; ++k) {
-      if (!descents[k].running) continue;
-      descents[k].review(fits[k], step);
-      if (descents[k].refactor) fits[k].factor();
-      running += descents[k].running;
-    }
-    for (int k = 0; k < count; ++k) {
-      if (descents[k].running) descents[k].step(fits[k]);
-    }
-  }
-  for (int k = 0; k < count; ++k) arrived[k] = descents[k].arrived;
 }
 
 }  // namespace strutwork::STRUTWORK_ISA
