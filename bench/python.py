@@ -76,6 +76,15 @@ def beside_cpp(label: str, path: Path, q: np.ndarray, works: list[str]) -> None:
         score(name, "C++", times, len(q), 1 / 1.15, checks)
 
 
+def with_fresh_memory(robot: strutwork.Platform, q: np.ndarray) -> None:
+    """Dropped results lend their memory to the next call. These are kept, so each is new."""
+    kept = [robot.fk(q) for _ in range(4)]  # These use up what was lent.
+    prepare_cpp(HEXAPOD, q)
+    times = best_times(lambda: kept.append(robot.fk(q, threads=1)), lambda: CPP.run(b"fk"))
+    name = f"platform fk, batch of {len(q):,}, into fresh memory"
+    score(name, "C++, into used memory", times, len(q), 0, f"{kept[-1].solved.sum():,} solved")
+
+
 def beside_genhexkins(robot: strutwork.Platform, q: np.ndarray) -> None:
     prepare_cpp(HEXAPOD, q)
     times = best_times(lambda: robot.fk(q, threads=1), lambda: CPP.run(b"genhexkins"))
@@ -169,6 +178,7 @@ def main() -> None:
 
     for count in 10_000, 1_000_000:
         beside_cpp("platform", HEXAPOD, legs[:count], ["fk", "ik", "ik_from_matrices"])
+    with_fresh_memory(hexapod, legs)
     beside_cpp("platform", STEWART, random_legs(stewart, 10_000, 0.05, 3), ["dynamics"])
     beside_cpp("UR5", UR5, angles[:10_000], ["fk", "ik"])
     beside_genhexkins(hexapod, legs[:10_000])

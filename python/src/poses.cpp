@@ -2,21 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <strutwork/arm/arm.hpp>
 #include <strutwork/io/columns.hpp>
 
+#include "core/matrix_rows.hpp"
 #include "result.hpp"
 
 namespace strutwork::python {
 namespace {
 
 using RowMajor3 = Eigen::Matrix<double, 3, 3, Eigen::RowMajor>;
-using RowMajor4 = Eigen::Matrix<double, 4, 4, Eigen::RowMajor>;
 
 template <class Make>
 Samples make_poses(const char* name, Extent extent, const Run& run, const Make& make) {
   Samples poses(name, extent, shape_of<Pose>());
-  run.quiet().each(extent, [&](std::size_t row) { poses.at<Pose>(row) = make(row); });
+  Pose* const out = poses.as<Pose>().data();
+  run.quiet().each(extent, [&](std::size_t row) { new (out + row) Pose(make(row)); });
   return poses;
 }
 
@@ -29,9 +31,11 @@ nb::object describe_each(const Samples& poses, Shape shape, const Put& put) {
 }
 
 bool is_array(nb::handle object) { return PyObject_CheckBuffer(object.ptr()) != 0; }
+bool holds_poses(nb::handle object) {
+  return nb::isinstance<Poses>(object) || nb::isinstance<Result>(object);
+}
 bool is_scipy_rotation(nb::handle object) {
-  return !is_array(object) && !nb::isinstance<Poses>(object) && !nb::isinstance<Result>(object) &&
-         nb::hasattr(object, "as_quat");
+  return !is_array(object) && !holds_poses(object) && nb::hasattr(object, "as_quat");
 }
 
 /// Quaternions or matrices.
@@ -130,10 +134,18 @@ Samples read_poses(const char* name, nb::handle object, const Run& run) {
   if (!is_array(object) && nb::hasattr(object, "as_matrix")) {
     return read_poses(name, object.attr("as_matrix")(), run);
   }
+  if (const bool is_list = nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object);
+      is_list && nb::len(object) > 0 && holds_poses(object[0])) {
+    std::vector<Pose> poses;
+    for (const nb::handle item : object) {
+      if (item.is_none()) throw Error(fmt::format("{} has None among its poses", name));
+      poses.push_back(read_pose(name, item));
+    }
+    return Samples::copy(name, poses, Extent::many(poses.size()), shape_of<Pose>());
+  }
   const Samples transforms = Samples::read(name, object, {4, 4});
-  return make_poses(name, transforms.extent(), run, [&](std::size_t row) {
-    return Pose::from_matrix(RowMajor4::Map(transforms.row(row)));
-  });
+  return make_poses(name, transforms.extent(), run,
+                    [&](std::size_t row) { return pose_from_rows(transforms.row(row)); });
 }
 
 Pose read_pose(const char* name, nb::handle object) {
@@ -159,8 +171,9 @@ Target read_target(TargetArguments given, const Pose& rest, const Run& run) {
 }
 
 nb::object positions(const Samples& poses) {
-  return describe_each(poses, 3,
-                       [](const Pose& pose, double* out) { Vector3::Map(out) = pose.position; });
+  return describe_each(poses, 3, [](const Pose& pose, double* out) {
+    std::memcpy(out, pose.position.data(), sizeof(Vector3));
+  });
 }
 
 nb::object quaternions(const Samples& poses) {
@@ -170,10 +183,7 @@ nb::object quaternions(const Samples& poses) {
   });
 }
 
-nb::object matrices(const Samples& poses) {
-  return describe_each(poses, {4, 4},
-                       [](const Pose& pose, double* out) { RowMajor4::Map(out) = pose.matrix(); });
-}
+nb::object matrices(const Samples& poses) { return describe_each(poses, {4, 4}, pose_to_rows); }
 
 void bind_poses(nb::module_& module) {
   const auto construct = [](Poses* self, const ArrayLike& position, const RotationLike& rotation) {

@@ -13,7 +13,8 @@ struct Poses {
   static Poses one(const Pose& pose);
 };
 
-/// A Pose, a Result that has one, matrices or a SciPy RigidTransform. Absent for None.
+/// A Pose, a Result that has one, a list of those, matrices or a SciPy RigidTransform. Absent for
+/// None.
 Samples read_poses(const char* name, nb::handle object, const Run& run = {});
 /// These throw Error for many.
 Pose read_pose(const char* name, nb::handle object);

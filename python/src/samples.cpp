@@ -1,21 +1,19 @@
 #include "samples.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
+
+#include "memory.hpp"
 
 namespace strutwork::python {
 namespace {
 
-/// Page faults would cost as much as the solving, so large results get huge pages, as NumPy's do.
-std::shared_ptr<double[]> allocate(std::size_t count) {
-  auto data = std::make_shared_for_overwrite<double[]>(count);
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = 2 << 20;
-  void* start = data.get();
-  std::size_t bytes = count * sizeof(double);
-  if (std::align(huge_page, huge_page, start, bytes)) madvise(start, bytes, MADV_HUGEPAGE);
-#endif
-  return data;
+/// NumPy's own conversion would keep the values under a mask.
+nb::object converted(nb::handle object, bool masked) {
+  const nb::object array = masked ? nb::borrow(object) : numpy("asarray")(object);
+  const bool of_objects = nb::cast<bool>(array.attr("dtype").attr("hasobject"));
+  const nb::object doubles =
+      array.attr("astype")("float64", "C", "casting"_a = of_objects ? "unsafe" : "same_kind");
+  return masked ? doubles.attr("filled")(not_a_number) : doubles;
 }
 
 std::string tuple_text(const std::vector<std::string>& items) {
@@ -30,14 +28,17 @@ std::string shape_text(std::vector<std::string> leading, Shape shape) {
 }  // namespace
 
 Doubles to_doubles(nb::handle object, const char* name) {
+  const bool is_list = PyList_CheckExact(object.ptr()) || PyTuple_CheckExact(object.ptr());
+  const bool masked = !is_list &&
+                      Py_TYPE(object.ptr())->tp_name != std::string_view("numpy.ndarray") &&
+                      nb::hasattr(object, "filled") && nb::hasattr(object, "mask");
   Doubles array;
-  if (nb::try_cast(object, array, false) &&
+  if (!is_list && !masked && nb::try_cast(object, array, false) &&
       reinterpret_cast<std::uintptr_t>(array.data()) % alignof(double) == 0) {
     return array;
   }
   try {
-    return nb::cast<Doubles>(
-        numpy("asarray")(object).attr("astype")("float64", "C", "casting"_a = "same_kind"));
+    return nb::cast<Doubles>(converted(object, masked));
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_TypeError) && !error.matches(PyExc_ValueError)) throw;
     throw Error(fmt::format("{} must be an array of real numbers, and this {} is not one", name,
@@ -52,7 +53,10 @@ std::string shape_text(const Doubles& array) {
 }
 
 Samples::Samples(const char* name, Extent extent, Shape shape)
-    : name_(name), data_(allocate(extent.count * shape.size())), extent_(extent), shape_(shape) {}
+    : name_(name),
+      data_(allocate_doubles(extent.count * shape.size())),
+      extent_(extent),
+      shape_(shape) {}
 
 Samples Samples::view(const char* name, Doubles array, Shape shape) {
   const std::size_t leading = array.ndim() - shape.rank;

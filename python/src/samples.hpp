@@ -45,7 +45,8 @@ Shape shape_of() {
 
 using Doubles = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
 
-/// Any array of real numbers. It is copied only if it is not contiguous float64.
+/// Any array of real numbers, with NaN for those that are masked or None. It is copied only if it
+/// is not contiguous float64.
 Doubles to_doubles(nb::handle object, const char* name);
 /// Such as "(3, 4)".
 std::string shape_text(const Doubles& array);
@@ -77,7 +78,7 @@ class Samples {
   Shape shape() const { return shape_; }
 
   /// A single sample stands for every row.
-  double* row(std::size_t index) const {
+  [[gnu::always_inline]] double* row(std::size_t index) const {
     return data_.get() + (extent_.single ? 0 : index * shape_.size());
   }
   template <class T>

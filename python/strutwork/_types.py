@@ -1,7 +1,7 @@
 """Plain records that the library's calls return, and the types that they accept."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
@@ -17,7 +17,7 @@ class _HasMatrix(Protocol):
     def as_matrix(self) -> Any: ...
 
 
-PoseLike: TypeAlias = Pose | Result | ArrayLike | _HasMatrix
+PoseLike: TypeAlias = Pose | Result | Sequence[Pose | Result] | ArrayLike | _HasMatrix
 RotationLike: TypeAlias = ArrayLike | _HasMatrix
 _Robot = TypeVar("_Robot")
 

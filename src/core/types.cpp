@@ -1,16 +1,41 @@
 #include <strutwork/core/types.hpp>
 
+#include "core/matrix_rows.hpp"
 #include "core/plain.hpp"
 
 namespace strutwork {
 
-Pose Pose::from_matrix(const Matrix4& matrix) noexcept {
+namespace {
+
+using RowMajor4 = Eigen::Matrix<double, 4, 4, Eigen::RowMajor>;
+
+template <class Transform>
+Pose rigid_pose(const Transform& m) noexcept {
   constexpr double tolerance = 1e-5;  // Admits matrices kept in single precision.
-  const Matrix3 rotation = matrix.topLeftCorner<3, 3>();
-  const double defect = (rotation.transpose() * rotation - Matrix3::Identity()).squaredNorm() +
-                        (matrix.row(3) - Eigen::RowVector4d(0, 0, 0, 1)).squaredNorm();
-  if (!(defect < square(tolerance) && rotation.determinant() > 0)) return invalid();
-  return to_eigen({plain(matrix.topRightCorner<3, 1>()), quaternion_of(plain_matrix(rotation))});
+  const auto column = [&](int k) { return Vec3<double>{m(0, k), m(1, k), m(2, k)}; };
+  const Vec3<double> x = column(0), y = column(1), z = column(2);
+  const Vec3<double> stretch{dot(x, x) - 1, dot(y, y) - 1, dot(z, z) - 1};
+  const Vec3<double> shear{dot(x, y), dot(y, z), dot(z, x)}, bottom{m(3, 0), m(3, 1), m(3, 2)};
+  const double defect =
+      squared_norm(stretch) + 2 * squared_norm(shear) + squared_norm(bottom) + square(m(3, 3) - 1);
+  if (!(defect < square(tolerance) && dot(cross(x, y), z) > 0)) return Pose::invalid();
+  return to_eigen({column(3), quaternion_of(Mat3<double>{x, y, z})});
+}
+
+template <class Transform>
+void write_transform(const Pose& pose, Transform&& m) noexcept {
+  m.template topLeftCorner<3, 3>() = pose.orientation.toRotationMatrix();
+  m.template topRightCorner<3, 1>() = pose.position;
+  m.row(3) << 0, 0, 0, 1;
+}
+
+}  // namespace
+
+Pose Pose::from_matrix(const Matrix4& matrix) noexcept { return rigid_pose(matrix); }
+Pose pose_from_rows(const double* matrix) noexcept { return rigid_pose(RowMajor4::Map(matrix)); }
+
+void pose_to_rows(const Pose& pose, double* matrix) noexcept {
+  write_transform(pose, RowMajor4::Map(matrix));
 }
 
 Pose Pose::invalid() noexcept {
@@ -19,9 +44,8 @@ Pose Pose::invalid() noexcept {
 }
 
 Matrix4 Pose::matrix() const noexcept {
-  Matrix4 result = Matrix4::Identity();
-  result.topLeftCorner<3, 3>() = orientation.toRotationMatrix();
-  result.topRightCorner<3, 1>() = position;
+  Matrix4 result;
+  write_transform(*this, result);
   return result;
 }
 

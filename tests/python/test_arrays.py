@@ -150,3 +150,25 @@ def test_results_outlive_their_sources_and_pickle(hexapod, legs):
         assert_array_equal(pickle.loads(pickle.dumps(result.pose)).matrix, result.matrix)
         with pytest.raises(AttributeError, match="no tau, only status, pose, velocity"):
             _ = result.tau
+
+
+def test_masked_and_missing_readings_are_not_solved(hexapod, legs):
+    masked = np.ma.masked_array(legs[:3], mask=[[0] * 6, [0, 1, 0, 0, 0, 0], [0] * 6])
+    objects = legs[:3].astype(object)
+    objects[1, 1] = None
+    for q in masked, objects:
+        result = hexapod.fk(q)
+        assert result.status.tolist() == ["ok", "bad_input", "ok"]
+        assert_array_equal(result.matrix[2], hexapod.fk(legs[:3]).matrix[2])
+
+
+def test_a_list_of_results_is_many_poses(hexapod, legs):
+    assert_allclose(hexapod.ik([hexapod.fk(row) for row in legs]).q, legs)
+
+
+def test_reused_memory_never_changes_a_living_result(hexapod, rng):
+    q = rng.uniform(1.45, 1.55, (5000, 6))
+    view = hexapod.ik(hexapod.fk(q)).q[::2]
+    for _ in range(20):
+        hexapod.ik(hexapod.fk(q + 0.01))
+    assert_allclose(view, q[::2])
