@@ -1,6 +1,7 @@
 // Training networks, and solving with them beside the exact solvers.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <strutwork/io/network_file.hpp>
@@ -232,13 +233,17 @@ void score_arm(const std::string& name, const Arm& arm) {
 }  // namespace
 }  // namespace strutwork::bench
 
-int main() {
+/// Arguments name the parts to run; by default, all.
+int main(int argc, char** argv) {
   using namespace strutwork;
   bench::print_heading("Learned solvers: training on two cores, solving on one");
-  bench::score_rbf();
-  bench::score_three_link();
-  bench::score_elbows();
-  bench::score_arm("UR5", test::ur5());
-  bench::score_arm("Panda", test::panda());
-  bench::score_article();
+  const auto wanted = [&](std::string_view part) {
+    return argc == 1 || std::find(argv + 1, argv + argc, part) != argv + argc;
+  };
+  if (wanted("rbf")) bench::score_rbf();
+  if (wanted("three-link")) bench::score_three_link();
+  if (wanted("elbows")) bench::score_elbows();
+  if (wanted("ur5")) bench::score_arm("UR5", test::ur5());
+  if (wanted("panda")) bench::score_arm("Panda", test::panda());
+  if (wanted("article")) bench::score_article();
 }
