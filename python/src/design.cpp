@@ -132,6 +132,7 @@ std::optional<PoseBox> read_box(const AnyRobot& robot, const BoxLike& bounds, co
   std::vector<std::string> items;
   for (const nb::handle item : bounds.attr("items")())
     items.push_back(option_text(item[0], item[1], ":"));
+  if (items.empty()) return std::nullopt;
   return parse_box(fmt::format("{}", fmt::join(items, ",")), centre, robot.si_layout());
 }
 

@@ -235,7 +235,8 @@ void bind_platform(nb::module_& module, RobotClasses& classes) {
            "The pose for joint values of shape (n,) or (N, n), and with `qd` its rates.\n\n"
            "It is the one connected to `guess`, by default home; with `track`, to the last solved "
            "row. `method` is 'newton' or 'matrix'. Redundant legs are fitted and checked against "
-           "each other, and NaN readings among them are left out.")
+           "each other, and NaN readings among them are left out. A network has its own fk(): see "
+           "train().")
       .def("ik", platform_ik, optional("pose"), nb::kw_only(), optional("position"),
            optional("rotation"), optional("velocity"), optional("acceleration"), optional("guess"),
            "track"_a = false, threads_argument(), progress_argument(),

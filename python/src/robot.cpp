@@ -57,8 +57,8 @@ Array joint_ranges(const AnyRobot& self) {
 
 std::string robot_repr(nb::handle_t<AnyRobot> self) {
   const auto& robot = nb::cast<const AnyRobot&>(self);
-  return fmt::format("<{} '{}': {} joints>", nb::str(self.type().attr("__name__")).c_str(),
-                     robot_name(robot), robot.joint_count());
+  return fmt::format("<{} '{}': {} joint{}>", nb::str(self.type().attr("__name__")).c_str(),
+                     robot_name(robot), robot.joint_count(), robot.joint_count() == 1 ? "" : "s");
 }
 
 nb::class_<AnyRobot> base_class(nb::module_& module) {

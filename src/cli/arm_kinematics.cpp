@@ -5,35 +5,11 @@
 namespace strutwork::cli {
 namespace {
 
-const Columns direction_columns{{"dx"}, {"dy"}, {"dz"}};
-
-/// The task that a table's pose columns set.
-Task table_task(const Arm& arm, TableReader& table) {
-  table.keep_present_freedoms();
-  Task task = task_of_columns(arm, table.layout());
-  if (task.aim == Aim::none &&
-      std::ranges::any_of(direction_columns, [&](auto& c) { return table.has(c); })) {
-    task.aim = Aim::direction;
-  }
-  return task;
-}
-
-/// Selects the direction, and the angular rates that go with it, and has them put in their places
-/// before the job sees a row.
+/// Has the direction put in its place before the job sees a row.
 void add_direction(TableJob& job, TableReader& table) {
-  Columns columns = direction_columns;
-  const TableLayout turns{.freedoms = {3, 4, 5}};
-  for (const Quantity rate : {Quantity::velocity, Quantity::acceleration}) {
-    if (table.has(rate)) std::ranges::move(turns.columns(rate), std::back_inserter(columns));
-  }
-  table.select_extra(columns);
-  job.solve = [solve = std::move(job.solve)](InputRows in, ResultRows& out) {
-    for (std::size_t row = 0; row < in.count; ++row) {
-      const auto extra = in.row(in.extra, row);
-      in.poses[row] = pointing(in.poses[row].position, extra.head<3>());
-      if (!in.velocity.empty()) in.velocity[row].tail<3>() = extra.segment<3>(3);
-      if (!in.acceleration.empty()) in.acceleration[row].tail<3>() = extra.segment<3>(6);
-    }
+  const int columns = select_direction(table);
+  job.solve = [columns, solve = std::move(job.solve)](InputRows in, ResultRows& out) {
+    place_direction(in, columns);
     solve(in, out);
   };
 }

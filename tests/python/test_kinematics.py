@@ -154,3 +154,27 @@ def test_a_mechanism_agrees_with_its_platform():
         assert result.extras and all(np.isfinite(v).sum() == 5 for v in result.extras.values())
     assert_allclose(mechanism.with_home(q=expected[-1]).home.matrix, poses.matrix[-1], atol=1e-8)
     assert mechanism.mobility["undriven"] == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y,z\n400,100,300\n",
+        "x,z\n400,300\n",
+        "x,y,z,dx,dy,dz,vx,vy,vz,wx,wy,wz\n400,100,300,0,1,-2,10,0,0,5,0,0\n",
+    ],
+)
+def test_part_of_a_pose_in_a_table_is_the_programs_task(ur5, text, tmp_path):
+    (tmp_path / "targets.csv").write_text(text)
+    expected = solve("ik", ROBOTS / "ur5.toml", stdin=text)
+    found = ur5.ik(**ur5.read_table(tmp_path / "targets.csv"))
+    names = [name for name in expected[0] if name not in text.split("\n")[0].split(",")]
+    values = np.c_[found.q, found.qd] if "vx" in text else found.q
+    assert_allclose(np.degrees(values), numbers(expected, " ".join(names[:-3])), atol=1e-5)
+
+
+def test_a_tables_wrench_reaches_dynamics(tmp_path):
+    delta, text = strutwork.example("delta"), "x,y,z,fz\n100,0,-750,-20\n"
+    (tmp_path / "load.csv").write_text(text)
+    expected = numbers(solve("dynamics", ROBOTS / "delta.toml", stdin=text), "tau1 tau2 tau3")
+    assert_allclose(delta.dynamics(**delta.read_table(tmp_path / "load.csv")).tau, expected)
