@@ -16,6 +16,11 @@ double relative_change(const ArmJacobian& from, const ArmJacobian& to) {
   return max(abs(squared.trace()), sqrt(abs(squared.cwiseProduct(squared.transpose()).sum())));
 }
 
+/// Whether a step ends so near a singularity that the damping would hide it from the next.
+bool loses_rank(const ArmJacobian& from, const ArmJacobian& to) {
+  return LeastSquares(to, 1e-9).rank() < LeastSquares(from, 1e-9).rank();
+}
+
 /// Picks the nearest of the solutions that are on a guess's branch.
 class BranchChoice {
  public:
@@ -113,6 +118,7 @@ bool joined_directly(const ArmModel& model, const Goal& goal, const JointVector&
       continue;
     }
     if (next == end) return true;
+    if (step < longest_step / 4 && loses_rank(here, there)) return false;
     along = next;
     here = there;
     step = min(longest_step, step * min(3.0, 0.6 / sqrt(change)));

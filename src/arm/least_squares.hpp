@@ -35,10 +35,11 @@ class LeastSquares {
   int rank() const noexcept { return static_cast<int>(nearbyint(ratio(jacobian_).trace())); }
 
  private:
+  /// J·otherᵀ. Its columns lie in J's range, so a small damping does not magnify them.
   Matrix6 times_transposed(const ArmJacobian& other) const noexcept {
     Matrix6 product = Matrix6::Zero();
     for (int j = 0; j < other.cols(); ++j) {
-      product += other.col(j).lazyProduct(jacobian_.col(j).transpose());
+      product += jacobian_.col(j).lazyProduct(other.col(j).transpose());
     }
     return product;
   }
