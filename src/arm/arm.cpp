@@ -12,6 +12,7 @@ std::shared_ptr<ArmModel> make_arm_model(ArmSpec spec) {
   select_chain(*model, std::move(spec));
   prepare_geometry(*model);
   sow_seeds(*model);
+  model->usual_rank = task_rank(*model, {model->joint_count() > 3 ? Aim::orientation : Aim::none});
   return model;
 }
 

@@ -14,6 +14,7 @@ struct ArmModel {
   std::vector<int> joint_links;
   ArmGeometry geometry{};
   const ArmKernels* kernels = nullptr;
+  int usual_rank = 0;  ///< Of the Jacobian that conditioning() takes.
 
   int joint_count() const noexcept { return geometry.chain.joint_count; }
   const Joint& joint(int index) const noexcept { return spec.tree.links[joint_links[index]].joint; }
@@ -32,6 +33,8 @@ void select_chain(ArmModel& model, ArmSpec spec);
 /// Fills `kernels`, and `geometry` but for its seeds.
 void prepare_geometry(ArmModel& model);
 void sow_seeds(ArmModel& model);
+/// Arm::freedoms().
+int task_rank(const ArmModel& model, const Task& task) noexcept;
 /// `tool` is from the chain's origin.
 Bearing bearing_of(const ArmGeometry& arm, const Frame<double>& tool) noexcept;
 /// The rows as a chain whose link i + 1 is moved by row i.

@@ -1,6 +1,7 @@
 // Velocities and accelerations.
 #include "arm/goal.hpp"
 #include "arm/least_squares.hpp"
+#include "core/conditioning.hpp"
 #include "core/plain.hpp"
 
 namespace strutwork {
@@ -45,9 +46,10 @@ Vector6 task_part(const Goal& goal, const Vector6& motion) {
 }
 
 /// The least joint rates that give `wanted`, if any come within a millionth of it and of `scale`.
+/// Rates that are rounded or differenced agree less well in the `coordinates` beyond the joints'.
 std::optional<JointVector> rates_for(const ArmModel& model, const Goal& goal,
                                      const ArmJacobian& jacobian, const Vector6& wanted,
-                                     double scale) {
+                                     double scale, int coordinates) {
   const LeastSquares inverse(jacobian, rank_damping);
   JointVector rates = JointVector::Zero(jacobian.cols());
   Vector6 missing = wanted;
@@ -55,7 +57,8 @@ std::optional<JointVector> rates_for(const ArmModel& model, const Goal& goal,
     rates += inverse.solve(missing);
     missing = wanted - jacobian.lazyProduct(rates);
   }
-  if (!(missing.norm() <= 1e-6 * (wanted.norm() + scale))) return std::nullopt;
+  const bool spare = jacobian.cols() < coordinates && inverse.rank() == jacobian.cols();
+  if (!(missing.norm() <= (spare ? 1e-2 : 1e-6) * (wanted.norm() + scale))) return std::nullopt;
   for (int j = 0; j < rates.size(); ++j) {
     if (model.geometry.chain.joint_slides[j]) rates[j] *= goal.length;
   }
@@ -71,14 +74,24 @@ Status speed_status(const ArmModel& model, const Joints& qd, Status otherwise) {
 
 }  // namespace
 
-int Arm::freedoms(const Task& task) const noexcept {
-  const std::optional<Goal> goal = make_goal(model_->geometry, fk(model_->seed(0)).pose, {task});
+int task_rank(const ArmModel& model, const Task& task) noexcept {
+  Pose pose;
+  model.kernels->fk(model.geometry, model.seed(0).data(), pose_rows(&pose));
+  const std::optional<Goal> goal = make_goal(model.geometry, pose, {task});
   int most = 0;
   for (int i = 0; goal && i < 4; ++i) {
-    const ArmJacobian jacobian = task_jacobian(*model_, *goal, model_->seed(i));
+    const ArmJacobian jacobian = task_jacobian(model, *goal, model.seed(i));
     most = std::max(most, LeastSquares(jacobian, rank_damping).rank());
   }
   return most;
+}
+
+int Arm::freedoms(const Task& task) const noexcept { return task_rank(*model_, task); }
+
+double Arm::conditioning(const Joints& q) const noexcept {
+  ArmJacobian columns = jacobian(q);
+  if (joint_count() <= 3) columns.bottomRows<3>().setZero();
+  return jacobian_conditioning(*this, model_->usual_rank, [&](int j) { return columns.col(j); });
 }
 
 PoseRates Arm::pose_rates(const Joints& q, const Joints& qd, const Joints& qdd) const noexcept {
@@ -105,7 +118,8 @@ JointRates Arm::joint_rates(const Joints& q, const Vector6& velocity, const Vect
     return {Status::bad_input, unknown, unknown};
   }
   const ArmJacobian columns = task_jacobian(*model_, *goal, q);
-  if (const auto qd = rates_for(*model_, *goal, columns, task_part(*goal, velocity), 0)) {
+  if (const auto qd =
+          rates_for(*model_, *goal, columns, task_part(*goal, velocity), 0, task.coordinates())) {
     const PoseRates coasting = pose_rates(q, *qd, JointVector());
     Vector6 wanted = acceleration - coasting.acceleration;
     if (task.aim == Aim::direction) {
@@ -114,7 +128,8 @@ JointRates Arm::joint_rates(const Joints& q, const Vector6& velocity, const Vect
       wanted.tail<3>() += velocity.tail<3>().cross(spin);
     }
     const double scale = task_part(*goal, acceleration).norm() + qd->squaredNorm();
-    if (const auto qdd = rates_for(*model_, *goal, columns, task_part(*goal, wanted), scale)) {
+    if (const auto qdd = rates_for(*model_, *goal, columns, task_part(*goal, wanted), scale,
+                                   task.coordinates())) {
       return {coasting.status, *qd, *qdd};
     }
   }

@@ -211,7 +211,7 @@ bool Follower::find_detour(const ChartGoal& goal) noexcept {
 /// Newton's method met only the independent rows. The others must hold too.
 Status Follower::verify() const noexcept {
   if (!(chart_.closing_gap() < closure_tolerance)) return Status::no_convergence;
-  return chart_.given_gap() < closure_tolerance ? Status::ok : chart_.disagreement();
+  return chart_.given_gap() < closure_tolerance + allowance_ ? Status::ok : chart_.disagreement();
 }
 
 Outcome Follower::reach(Given given, const ChartGoal& goal) noexcept {

@@ -16,6 +16,8 @@ class Follower {
   const Configuration& kept() const noexcept { return now_; }
 
   void reset() noexcept;
+  /// Widens the gap that given rows may leave.
+  void allow(double gap) noexcept { allowance_ = gap; }
   void anticipate(double seconds) noexcept { elapsed_ += seconds; }
 
   /// If solved, the chart is at the goal and linearized there. Nothing is kept yet.
@@ -57,6 +59,7 @@ class Follower {
   bool now_moves_ = false, before_moves_ = false;  ///< Their rates are known.
   double elapsed_ = 0;                             ///< Since `now_`.
   double interval_ = 0;                            ///< From `before_` to `now_`.
+  double allowance_ = 0;
   int iterations_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include <strutwork/core/error.hpp>
 #include <strutwork/mechanism/solver.hpp>
 
+#include "core/conditioning.hpp"
 #include "core/parallel.hpp"
 #include "core/plain.hpp"
 #include "mechanism/drives.hpp"
@@ -95,6 +96,32 @@ const Mechanism& MechanismSolver::mechanism() const noexcept { return state_->me
 
 bool MechanismSolver::task_fixes_drives() const noexcept {
   return state_->chart().task_fixes_drives();
+}
+
+// Some inputs are met exactly, and pass their errors on to the others.
+void MechanismSolver::allow(const Rounding& rounding) noexcept {
+  const double size = mechanism().size();
+  double error = rounding.pose_error(size);
+  for (int i = 0; i < std::min<int>(rounding.q.size(), mechanism().joint_count()); ++i) {
+    error = std::hypot(error, rounding.q[i] / 2 / (mechanism().is_rotary(i) ? 1 : size));
+  }
+  state_->follower.allow(3 * error);
+}
+
+double MechanismSolver::conditioning() noexcept {
+  const MechanismSpec& spec = mechanism().spec();
+  const int drives = mechanism().joint_count();
+  const int rank = std::min<int>(drives, std::ssize(spec.freedoms));
+  if (!spec.task || rank < 2 || mechanism().mobility().redundant_drives > 0) return not_a_number;
+  bool singular = false;
+  const double found = jacobian_conditioning(mechanism(), rank, [&](int drive) {
+    const PoseRates rates = pose_rates(JointVector::Unit(drives, drive), JointVector());
+    singular = singular || rates.status == Status::singular;
+    Vector6 column = Vector6::Zero();
+    for (const int freedom : spec.freedoms) column[freedom] = rates.velocity[freedom];
+    return column;
+  });
+  return singular ? 0 : found;
 }
 
 void MechanismSolver::reset() noexcept {

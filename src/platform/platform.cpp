@@ -91,6 +91,17 @@ Platform Platform::with_pivot(const Vector3& pivot) const {
   return Platform(std::move(moved));
 }
 
+Platform Platform::with_rounding(const Joints& steps) const {
+  if (steps.size() != joint_count() || joint_count() == std::ssize(freedoms())) return *this;
+  PlatformSpec noisier = spec();
+  for (int i = 0; i < joint_count(); ++i) {
+    const double deviation = steps[i] / std::sqrt(12.0);
+    std::optional<double>& noise = noisier.legs[i].noise;
+    if (!noise && deviation > model_->geometry.legs[i].noise) noise = deviation;
+  }
+  return Platform(std::move(noisier));
+}
+
 Pose change_pivot(const Pose& pose, const Vector3& from, const Vector3& to) noexcept {
   const Vector3 shift = to - from;
   return {pose * shift - shift, pose.orientation};

@@ -84,6 +84,11 @@ class Arm {
   int refine_all(const Pose& target, std::span<const double> starts,
                  std::span<JointResult> solutions, const IkOptions& options = {}) const noexcept;
 
+  /// Takes a solution that meets a loose tolerance as near its target as the arm can go, which for
+  /// a rounded target and few joints is a fit by least squares. It stays within that tolerance.
+  JointResult polish(const Pose& target, const JointResult& solution,
+                     const IkOptions& options) const noexcept;
+
   /// Batches of independent samples; `q` holds a row of joint values for each. They throw Error if
   /// the sizes disagree.
   void fk(std::span<const double> q, std::span<Pose> poses, std::span<Outcome> outcomes,
@@ -96,10 +101,13 @@ class Arm {
 
   /// Velocities are those of the tip's origin, in base axes. It is NaN if `q` is unusable.
   ArmJacobian jacobian(const Joints& q) const noexcept;
+  /// The Jacobian's reciprocal condition number, with lengths in units of size(): 1 at best and 0
+  /// at a singularity. An arm of up to three joints counts position alone.
+  double conditioning(const Joints& q) const noexcept;
   /// An empty `qdd` means 0.
   PoseRates pose_rates(const Joints& q, const Joints& qd, const Joints& qdd) const noexcept;
   /// The least joint rates that give the task's part of a velocity and an acceleration. If none do,
-  /// the status is `singular`, or `unreachable` where the arm has too few joints.
+  /// the status is `singular`, or `unreachable` where the arm has too few joints to come within 1%.
   JointRates joint_rates(const Joints& q, const Vector6& velocity,
                          const Vector6& acceleration = Vector6::Zero(),
                          const Task& task = {}) const noexcept;

@@ -16,6 +16,12 @@ enum class Aim : std::uint8_t {
 struct Task {
   Aim aim = Aim::orientation;
   std::array<bool, 3> position{true, true, true};  ///< Whether each of x, y and z counts.
+
+  /// How many numbers it sets.
+  int coordinates() const noexcept {
+    const int turns = aim == Aim::none ? 0 : aim == Aim::direction ? 2 : 3;
+    return turns + int{position[0]} + int{position[1]} + int{position[2]};
+  }
 };
 
 }  // namespace strutwork

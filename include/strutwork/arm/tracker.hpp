@@ -40,4 +40,9 @@ class ArmTracker {
   JointVector step_change_;
 };
 
+/// A guess from which a tracker stays `ok` on `targets` for longer than it did with `outcomes`, on
+/// another branch or other turns; the first found that lasts to the end. Empty if it finds none.
+JointVector better_start(const Arm& arm, std::span<const Pose> targets,
+                         std::span<const Outcome> outcomes, const IkOptions& options = {});
+
 }  // namespace strutwork

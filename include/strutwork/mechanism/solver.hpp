@@ -3,6 +3,7 @@
 #include <functional>
 #include <strutwork/core/batch.hpp>
 #include <strutwork/core/forces.hpp>
+#include <strutwork/core/rounding.hpp>
 #include <strutwork/mechanism/mechanism.hpp>
 
 namespace strutwork {
@@ -35,6 +36,9 @@ class MechanismSolver {
   const Mechanism& mechanism() const noexcept;
   /// Whether a pose settles every driven joint, as inverse dynamics from poses needs.
   bool task_fixes_drives() const noexcept;
+
+  /// Lets the inputs that are beyond the mobility disagree by what their rounding can explain.
+  void allow(const Rounding& rounding) noexcept;
 
   /// Goes back to home.
   void reset() noexcept;
@@ -75,6 +79,9 @@ class MechanismSolver {
   const Configuration& configuration() const noexcept;
   Pose pose() noexcept;
   Pose link_pose(int link) noexcept;
+  /// As Arm::conditioning(), of the task's velocity for each drive's. It is NaN with no task frame,
+  /// one freedom or redundant drives. It overwrites the sample's rates.
+  double conditioning() noexcept;
   /// Kinetic plus potential, in joules.
   double energy() noexcept;
   /// The power lost to damping and friction, in watts.

@@ -51,6 +51,9 @@ class Platform {
 
   /// The same machine with its poses and rates taken about another pivot.
   Platform with_pivot(const Vector3& pivot) const;
+  /// The same machine read through rounding to these steps, if there are any. Where spare legs must
+  /// agree, the rounding takes the place of a default `noise` that is smaller.
+  Platform with_rounding(const Joints& steps) const;
 
   /// The joint values of a pose. Of a crank's turns it gives the one within range that is nearest
   /// home's. The values of legs that cannot reach are NaN.
