@@ -1,4 +1,4 @@
-"""Redraws docs/images from the pages that docs/papers.md and the demo write. Run `make test` first."""
+"""Redraws docs/images from the pages of docs/papers.md and the demo. Run `make test` first."""
 
 import io
 import os
@@ -24,8 +24,10 @@ FIGURES = {
     "3rrr": [[("3rrr", "")], [("3rrr", "Joint angles"), ("3rrr", "Torques")]],
     "newton": [[(page, "Iterations"), (page, "Residual")] for page in ["newton", "matrix"]],
 }
+FLAT_SKY = ".stage { background: white }"  # A gradient would come out in bands.
 CARD_STYLE = """
-    body { background: white } .motion { display: block } .note, .tools, .transport, .gauges { display: none }
+    body { background: white } .motion { display: block }
+    .note, .tools, .transport, .gauges { display: none }
     .card { width: 480px; flex: none; border-radius: 0; border: 0 } .plot.plot { height: 180px }
     .card.viewer { position: static; height: 470px }"""
 
@@ -33,7 +35,7 @@ CARD_STYLE = """
 def card_picture(browser: Browser, path: Path, title: str) -> Image.Image:
     page = browser.new_page(device_scale_factor=1.5)
     page.goto(path.as_uri())
-    page.add_style_tag(content=CARD_STYLE)
+    page.add_style_tag(content=FLAT_SKY + CARD_STYLE)
     card = page.locator(f'.card:has(h3:text-is("{title}"))' if title else ".viewer")
     card.scroll_into_view_if_needed()
     card.locator("canvas").wait_for()
@@ -58,7 +60,7 @@ def front_picture(browser: Browser, path: Path) -> Image.Image:
     page.get_by_role("button", name="Workspace").click()
     page.get_by_label("Scrub").fill("68")
     page.get_by_label("Scrub").blur()
-    page.add_style_tag(content=".plots > :nth-child(-n + 2) { display: none }")
+    page.add_style_tag(content=FLAT_SKY + ".plots > :nth-child(-n + 2) { display: none }")
     page.locator(".card:has-text('Joint speeds') canvas").wait_for()
     page.wait_for_selector(".drawn")
     return Image.open(io.BytesIO(page.screenshot()))
@@ -81,8 +83,10 @@ def main() -> None:
                 ]
             )
     for figure, picture in pictures.items():
-        paletted = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2)
-        paletted.save(ROOT / f"docs/images/{figure}.png", optimize=True)
+        plain = picture.convert("RGB")
+        (plain if figure == "hexapod" else plain.quantize(256, Image.Quantize.MAXCOVERAGE)).save(
+            ROOT / f"docs/images/{figure}.png", optimize=True
+        )
 
 
 if __name__ == "__main__":

@@ -31,8 +31,8 @@ TableJob all_poses_job(const Robot& robot, const FkArguments& arguments, TableRe
     throw Error("--all cannot be used with --guess, --method, --covariance or --track");
   }
   table.select(Quantity::q);
-  const auto solve = [platform = *platform, execution = table.execution()](const InputRows& in,
-                                                                           ResultRows& out) {
+  const auto solve = [platform = platform->with_rounding(table.rounding().q),
+                      execution = table.execution()](const InputRows& in, ResultRows& out) {
     const std::vector<AllPoses> found = all_poses_batch(platform, in.q, execution);
     out = {};
     for (std::size_t row = 0; row < found.size(); ++row) {

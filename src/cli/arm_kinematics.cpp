@@ -27,7 +27,8 @@ TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table
 
   TableJob job{.results = {Quantity::q}};
   if (arguments.net.path.empty()) {
-    solve_with(job, ik_rows(arm, options, guess, table.is_motion(), table.execution()));
+    const Rounding rounding = arguments.tolerance ? Rounding() : table.rounding();
+    solve_with(job, ik_rows(arm, options, guess, table.is_motion(), table.execution(), rounding));
   } else {
     solve_by_network(job, arm, options, arguments, table);
   }

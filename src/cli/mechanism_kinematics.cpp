@@ -15,9 +15,10 @@ Mechanism at_guess(const MechanismSolver& solver, const Outcome& outcome) {
 
 /// Has the job call step(solver, input, results, row), and then write the passive joints.
 template <class Step>
-void solve_rows_with(TableJob& job, MechanismSolver solver, const TableReader& table, bool passive,
+void solve_rows_with(TableJob& job, MechanismSolver solver, TableReader& table, bool passive,
                      Step step) {
   const PassiveJoints others(solver.mechanism(), passive);
+  solver.allow(table.rounding());
   job.extra = others.columns();
   job.solve = [=, motion = table.is_motion(), execution = table.execution()](
                   const InputRows& in, ResultRows& out) mutable {

@@ -67,8 +67,9 @@ TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableRea
   return job;
 }
 
-TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableReader& table) {
+TableJob fk_job(const Platform& design, const FkArguments& arguments, TableReader& table) {
   table.select(Quantity::q);
+  const Platform platform = design.with_rounding(table.rounding().q);
   const FkOptions options = fk_options(platform, arguments, table.layout());
   TableJob job{.results = {Quantity::pose},
                .suspects = platform.joint_count() > std::ssize(platform.freedoms())};

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <cstdint>
 #include <strutwork/io/files.hpp>
 #include <utility>
@@ -36,7 +37,7 @@ TextInput::~TextInput() { close(descriptor_); }
 
 bool TextInput::ready() const {
   pollfd request{descriptor_, POLLIN, 0};
-  return size_ > 0 || poll(&request, 1, 0) > 0;
+  return size_ > 0 || poll(&request, 1, in_bulk_ ? 50 : 0) > 0;
 }
 
 double TextInput::fraction_read() const {
@@ -50,6 +51,7 @@ bool TextInput::append_to(std::string& text) {
     if (errno != EINTR) throw read_error(name_);
   }
   bytes_read_ += count;
+  in_bulk_ = count >= PIPE_BUF;
   undecoded_.append(chunk.data(), count);
   if (!started_) {
     const bool mark_may_be_cut =

@@ -26,7 +26,8 @@ class TextInput {
 
   /// Waits for input and appends what there is. Returns false at the end.
   bool append_to(std::string& text);
-  /// Whether append_to() would return without waiting.
+  /// Whether append_to() would return at once. A pipe that is written in bulk, and not line by
+  /// line, is given a moment, so that its rows come in blocks as a file's do.
   bool ready() const;
   /// How much of a file has been read, or 0 if its size is not known.
   double fraction_read() const;
@@ -40,7 +41,7 @@ class TextInput {
   int descriptor_;
   std::size_t size_ = 0, bytes_read_ = 0;
   std::string undecoded_;
-  bool started_ = false, after_return_ = false;
+  bool started_ = false, after_return_ = false, in_bulk_ = false;
   std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> from_utf16_{nullptr,
                                                                                 iconv_close};
 };

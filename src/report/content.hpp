@@ -21,7 +21,7 @@ struct Plot {
   std::string unit;
   std::vector<Series> series;
   std::string limit;    ///< Of the joints: "stroke", "speed" or "force".
-  double noise = 1e-9;  ///< Values are rounded to at least this.
+  double noise = 1e-9;  ///< Values are rounded to at least this. Counts have 1.
 };
 
 /// The horizontal axis that the plots of a log share.

@@ -24,11 +24,12 @@ void differentiate(Log& log, bool of_poses) {
   std::vector<bool> rotary;
   for (const TableJoint& joint : log.layout.joints) rotary.push_back(joint.rotary);
   try {
-    fill_rates(log.qd, log.qdd, log.q.size(),
-               [&](auto& qd, auto& qdd) { Differentiator().next(log.t, log.q, rotary, qd, qdd); });
+    fill_rates(log.qd, log.qdd, log.q.size(), [&](auto& qd, auto& qdd) {
+      Differentiator().next(log.t, log.q, rotary, qd, qdd, log.rounding);
+    });
     if (!of_poses) return;
     fill_rates(log.velocity, log.acceleration, log.count, [&](auto& velocity, auto& acceleration) {
-      Differentiator().next(log.t, log.poses, velocity, acceleration);
+      Differentiator().next(log.t, log.poses, velocity, acceleration, log.rounding);
     });
   } catch (const PartError& error) {
     log.notes.push_back(fmt::format(
@@ -65,7 +66,8 @@ void inverse_dynamics(const Robot& robot, const MotionRows& motion, bool still, 
                       const Execution& execution) {
   std::vector<Outcome> outcomes(log.count);
   std::vector<double> tau(log.q.size(), not_a_number), qd(tau), qdd(tau);
-  dynamics_solver(robot, log.layout, log.motion, execution)(motion, {outcomes, tau, {}, qd, qdd});
+  dynamics_solver(robot, log.layout, log.motion, execution, log.rounding)(
+      motion, {outcomes, tau, {}, qd, qdd});
   if (!still) {
     improve(log.qd, qd);
     improve(log.qdd, qdd);
@@ -92,7 +94,7 @@ void solve_forces(const Robot& robot, Log& log, const ReportOptions& options) {
   const bool timed = log.t.size() >= 3, still = log.t.empty() && !has_speeds;
   if (timed) differentiate(log, of_poses);
   if (!has_speeds && !log.qd.empty()) {
-    log.notes.emplace_back("Rates are differences of the samples, which magnify any noise.");
+    log.notes.emplace_back("Rates are found from the samples, which magnifies any noise.");
   }
   if (!log.tau.empty()) {
     log.force_outcomes = log.outcomes;

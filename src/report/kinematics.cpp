@@ -1,5 +1,4 @@
 // The pose, joint values and conditioning of each row of a log.
-#include <Eigen/Eigenvalues>
 #include <strutwork/mechanism/solver.hpp>
 #include <strutwork/platform/all_poses.hpp>
 #include <strutwork/platform/tracker.hpp>
@@ -13,21 +12,6 @@
 
 namespace strutwork::report {
 namespace {
-
-/// The reciprocal condition number, in the Frobenius norm, of a Jacobian whose rank is normally
-/// `rank`. Lengths are taken in units of the robot's size.
-template <class Model>
-double jacobian_conditioning(const Model& robot, ArmJacobian jacobian, int rank) {
-  jacobian.topRows<3>() /= robot.size();
-  for (int i = 0; i < robot.joint_count(); ++i) {
-    if (!robot.is_rotary(i)) jacobian.col(i) *= robot.size();
-  }
-  if (rank < 1 || !jacobian.allFinite()) return not_a_number;
-  const Eigen::SelfAdjointEigenSolver<Eigen::Matrix<double, 6, 6>> gram(
-      jacobian.lazyProduct(jacobian.transpose()), Eigen::EigenvaluesOnly);
-  const auto squares = gram.eigenvalues().tail(rank).array();
-  return squares[0] > 0 ? rank / std::sqrt(squares.sum() * squares.inverse().sum()) : 0;
-}
 
 /// Replaces each row of readings with a row for each pose that fits it.
 void list_all_poses(const Platform& platform, Log& log, const Execution& execution) {
@@ -54,7 +38,8 @@ void list_all_poses(const Platform& platform, Log& log, const Execution& executi
   log = std::move(list);
 }
 
-void solve(const Platform& platform, Log& log, const ReportOptions& options) {
+void solve(const Platform& design, Log& log, const ReportOptions& options) {
+  const Platform platform = design.with_rounding(log.rounding.q);
   if (log.given == Quantity::pose) {
     ik_rows(platform, {}, log.motion, options.execution)(log.poses, log.q, log.outcomes);
   } else if (options.all) {
@@ -75,38 +60,18 @@ void solve(const Platform& platform, Log& log, const ReportOptions& options) {
 void solve(const Arm& arm, Log& log, const ReportOptions& options) {
   if (log.given == Quantity::pose) {
     const IkOptions task{task_of_columns(arm, log.layout)};
-    ik_rows(arm, task, {}, log.motion, options.execution)(log.poses, log.q, log.outcomes);
+    ik_rows(arm, task, {}, log.motion, options.execution, log.rounding)(log.poses, log.q,
+                                                                        log.outcomes);
   } else {
     arm.fk(log.q, log.poses, log.outcomes, options.execution);
   }
-  const bool turns = arm.joint_count() > 3;
-  const int rank = arm.freedoms({turns ? Aim::orientation : Aim::none});
   log.conditioning.assign(log.count, not_a_number);
   for_each_row(log.count, options.execution, [&](std::size_t row) {
     if (!log.outcomes[row].solved()) return;
     const auto q = log.row(log.q, row);
     if (log.given == Quantity::pose) log.poses[row] = arm.fk(q).pose;  // The task may be partial.
-    ArmJacobian jacobian = arm.jacobian(q);
-    if (!turns) jacobian.bottomRows<3>().setZero();
-    log.conditioning[row] = jacobian_conditioning(arm, jacobian, rank);
+    log.conditioning[row] = arm.conditioning(q);
   });
-}
-
-/// Of the task's velocity for each drive's, at the solver's last sample.
-double task_conditioning(MechanismSolver& solver) {
-  const Mechanism& mechanism = solver.mechanism();
-  const MechanismSpec& spec = mechanism.spec();
-  const int joints = mechanism.joint_count();
-  const int rank = std::min<int>(joints, std::ssize(spec.freedoms));
-  // One freedom has nothing to compare with, and redundant drives cannot move one at a time.
-  if (!spec.task || rank < 2 || mechanism.mobility().redundant_drives > 0) return not_a_number;
-  ArmJacobian jacobian = ArmJacobian::Zero(6, joints);
-  for (int i = 0; i < joints; ++i) {
-    const PoseRates rates = solver.pose_rates(JointVector::Unit(joints, i), JointVector());
-    if (rates.status == Status::singular) return 0;
-    for (const int freedom : spec.freedoms) jacobian(freedom, i) = rates.velocity[freedom];
-  }
-  return jacobian_conditioning(mechanism, jacobian, rank);
 }
 
 /// For rows that give every joint: their poses, and how far their loops are from closed.
@@ -133,21 +98,22 @@ void solve(const Mechanism& mechanism, Log& log, const ReportOptions& options) {
   require_drives(mechanism);
   log.configurations.assign(log.count * mechanism.moving_links().size(), not_a_number);
   log.conditioning.assign(log.count, not_a_number);
-  const auto solve_row = [&](MechanismSolver& solver, std::size_t row) {
+  const auto solve_row = [&](MechanismSolver& own, std::size_t row) {
     if (from_poses) {
-      const JointResult result = solver.ik(log.poses[row]);
+      const JointResult result = own.ik(log.poses[row]);
       log.outcomes[row] = result;
       log.row(log.q, row) = result.q;
     } else {
-      log.outcomes[row] = solver.fk(log.row(log.q, row));
+      log.outcomes[row] = own.fk(log.row(log.q, row));
     }
     if (!log.outcomes[row].solved()) return;
-    log.poses[row] = solver.pose();
-    std::ranges::copy(solver.configuration().q, log.row(log.configurations, row).begin());
-    log.conditioning[row] = task_conditioning(solver);
+    log.poses[row] = own.pose();
+    std::ranges::copy(own.configuration().q, log.row(log.configurations, row).begin());
+    log.conditioning[row] = own.conditioning();
   };
-  MechanismSolver(mechanism, log.layout.freedoms)
-      .for_each(log.count, log.motion, solve_row, options.execution);
+  MechanismSolver solver(mechanism, log.layout.freedoms);
+  solver.allow(log.rounding);
+  solver.for_each(log.count, log.motion, solve_row, options.execution);
 }
 
 /// A row that the table's own solver failed stays failed, and keeps that solver's residual.

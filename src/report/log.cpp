@@ -28,6 +28,7 @@ void read_rows(TableReader& table, const ExtraColumns& extras, Log& log) {
   const WrenchReader wrench(table);
   for (const auto& extra : extras) table.select_extra({extra.first});
   table.select_statuses();
+  table.watch_rounding();
   log.written = table.read_all();
   if (log.written.count == 0) throw error_at(log.source, 0, "the table has no rows to show");
   for (std::size_t row = 0; row < log.written.count; ++row) {

@@ -147,7 +147,10 @@ Json region_json(const Section& section, const Scene& scene, const Units& units)
 
 /// `thinning` is null for a plot that is shown whole.
 Json plot_json(const Plot& plot, const Thinning* thinning) {
-  Json json{{"title", plot.title}, {"unit", plot.unit}, {"limit", plot.limit}};
+  Json json{{"title", plot.title},
+            {"unit", plot.unit},
+            {"limit", plot.limit},
+            {"counts", plot.noise >= 1}};
   for (const Series& series : plot.series) {
     std::vector<double> values = thinning ? thinning->values(series.values) : series.values;
     const Range span = extent(values);

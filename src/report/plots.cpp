@@ -178,7 +178,7 @@ std::vector<Plot> plots_of(const RobotFile& file, const Log& log) {
   if (log.stages.empty() && (!closed_form || !log.written_residuals.empty())) {
     plots.push_back(residual_plot(log, layout.units));
   }
-  plots.push_back({"Iterations", "", {{"iterations", log.written_iterations}}});
+  plots.push_back({"Iterations", "", {{"iterations", log.written_iterations}}, "", 1});
   std::erase_if(plots, is_blank);
   return plots;
 }

@@ -3,15 +3,12 @@
 #include <numeric>
 
 #include "io/table/tally.hpp"
+#include "io/text.hpp"
 #include "report/content.hpp"
 
 namespace strutwork {
 namespace report {
 namespace {
-
-std::string counted(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
 
 std::string kind_text(const Platform& platform) {
   constexpr std::array motions{"Spatial", "Planar", "Translating"};
@@ -23,7 +20,7 @@ std::string kind_text(const Arm& arm) { return "Arm with " + counted(arm.joint_c
 
 std::string kind_text(const Mechanism& mechanism) {
   return fmt::format("Mechanism with {} and {}", counted(mechanism.joint_count(), "drive"),
-                     counted(mechanism.spec().loops.size(), "loop"));
+                     counted(std::ssize(mechanism.spec().loops), "loop"));
 }
 
 std::string failures_of(Log& log) {

@@ -106,11 +106,28 @@ def test_rates_go_out_and_back() -> None:
     assert numbers(found, names.replace(joints(6), UR5_JOINTS))[0] == pytest.approx(state, abs=1e-5)
 
 
-def test_rounded_targets_of_a_short_arm_need_a_tolerance() -> None:
+def test_a_tolerance_takes_the_place_of_the_rounding() -> None:
     rounded = "x,y,z,rx,ry,rz\n0.6464,0.3732,0.4,90,-30,30.001\n"
-    assert statuses(solve("ik", THREE_LINK, stdin=rounded, status=1)) == ["unreachable"]
+    strict = solve("ik", THREE_LINK, "--tolerance", "1e-9", stdin=rounded, status=1)
+    assert statuses(strict) == ["unreachable"]
     found = solve("ik", THREE_LINK, "--tolerance", "1e-4", stdin=rounded)
     assert numbers(found, joints(3))[0] == pytest.approx([30, 0, 30], abs=0.02)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_motion_with_no_guess_starts_on_a_branch_that_lasts(way: int) -> None:
+    """The shoulder turns up to its limit, which only one elbow can follow."""
+    shoulder = way * np.linspace(0, 2.25, 60)
+    q = np.c_[shoulder, np.full(60, way * 1.2), np.full(60, 0.1), -shoulder]
+    poses = run("fk", *SCARA, stdin=table_text(joints(4), q)).stdout
+    found = solve("ik", *SCARA, "--track", stdin=poses)
+    assert numbers(found, "shoulder elbow plunge") == pytest.approx(q[:, :3], abs=1e-6)
+
+
+def test_a_short_arm_reaches_a_whole_pose_from_a_far_guess() -> None:
+    pose = run("fk", THREE_LINK, stdin="17,47,67\n").stdout
+    found = solve("ik", THREE_LINK, "--guess", "0,30,50", stdin=pose)
+    assert numbers(found, joints(3))[0] == pytest.approx([17, 47, 67], abs=1e-6)
 
 
 def test_answers_do_not_depend_on_threads_or_order() -> None:

@@ -26,10 +26,23 @@ def test_a_refusal_part_way_keeps_the_old_file(old):
     refusal("fk", ROBOT, "-o", old, stdin=LOG.read_text() + "1" * (3 << 20))
 
 
-def test_a_failed_write_keeps_the_old_file(old):
+WRITERS = {
+    "calibrate": [TABLES / "tran-vu-measured.csv"],
+    "convert": [],
+    "dynamics": [LOG],
+    "fk": [LOG],
+    "report": ["--no-workspace"],
+    "size": [LOG],
+    "train": ["--centres", "20"],
+    "workspace": ["--effort", "0.1"],
+}
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_failed_write_keeps_the_old_file(old, command):
     done = subprocess.run(
-        [PROGRAM, "fk", ROBOT, LOG, "-o", old],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        [PROGRAM, command, ROBOT, *WRITERS[command], "-o", old],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (256, 256)),
         capture_output=True,
         text=True,
         check=False,

@@ -197,3 +197,28 @@ def test_deviations_match_the_scatter_of_noisy_readings():
     stated = numbers(found, " ".join(f"sd_{name}" for name in ANGLES.split()))[0]
     assert_allclose(stated, numbers(found, ANGLES).std(axis=0), rtol=0.1)
     assert f"conditioning  {float(found[0]['conditioning']):.3g}" in run("check", robot).stdout
+
+
+@pytest.mark.parametrize(("name", "sector"), [("delta", 1), ("rotary-hexapod", 2)])
+def test_symmetry_gives_the_legs_that_could_be_written_out(name, sector, tmp_path):
+    whole, short = ROBOTS / f"{name}.toml", tmp_path / "short.toml"
+    kept = "[[leg]]".join(whole.read_text().split("[[leg]]")[: 1 + sector])
+    short.write_text(kept.replace("[platform]", "[platform]\nsymmetry = 3"))
+    readings = table_text(joints(3 * sector), [10 + 3 * i for i in range(3 * sector)])
+    found, expected = (solve("dynamics", robot, stdin=readings) for robot in (short, whole))
+    forces = joints(3 * sector, "tau")
+    assert_allclose(numbers(found, forces), numbers(expected, forces), rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        pytest.param("a = [" + "1," * (1 << 20) + "]", "over the limit of 2097152", id="bytes"),
+        pytest.param("[[leg]]\n" * 100_000, 'at most 2000 of "leg"', id="tables"),
+        pytest.param("platform.symmetry = 1000000", "from 1 to 32", id="symmetry"),
+    ],
+)
+def test_a_file_past_a_limit_is_refused(text, cause, tmp_path):
+    robot = tmp_path / "robot.toml"
+    robot.write_text('kind = "Platform"\nunits = { length = "MM", angle = "deg" }\n' + text)
+    assert cause in refusal("check", robot)

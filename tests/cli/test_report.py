@@ -253,3 +253,22 @@ def test_the_page_credits_its_libraries_and_hides_the_folder() -> None:
     html = run("report", HEXAPOD, TABLES / "tran-vu-log.csv", QUICK, "-o", "-").stdout
     assert html.count("Permission is hereby granted") == 2
     assert "tran-vu-log.csv" in html and str(TABLES) not in html
+
+
+@pytest.mark.parametrize("name", ["ur5", "three-link", "do-3rrr-mechanism"])
+def test_conditioning_is_that_of_the_singular_values(name: str) -> None:
+    robot = ROBOTS / f"{name}.toml"
+    q, columns, angle = {
+        "ur5": ([10, -60, 80, -100, -70, 5], "vx vy vz wx wy wz", np.pi / 180),
+        "three-link": ([10, 20, 50], "vx vy vz", np.pi / 180),
+        "do-3rrr-mechanism": ([1.47, 2.91, -2.68], "vx vy wz", 1),
+    }[name]
+    n = len(q)
+    motion = table_text(f"{joints(n)} {joints(n, 'qd')}", np.c_[[q] * n, np.eye(n)])
+    size = float(run("check", robot).stdout.split("\nsize")[1].split()[0])
+    scales = [1 / size / angle if column[0] == "v" else 1 for column in columns.split()]
+    jacobian = numbers(solve("fk", robot, stdin=motion), columns) * scales
+    shown = report(robot, "--no-workspace", table=table_text(joints(n), q))
+    assert plotted(shown, "Conditioning")[0, 0] == pytest.approx(
+        n / np.linalg.cond(jacobian, "fro"), rel=1e-3
+    )

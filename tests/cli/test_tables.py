@@ -39,6 +39,8 @@ SAME_TABLE = {
     "last separator": CLEAN.replace("\n", ",\n"),
     "signs": CLEAN.replace("-", "\u2212").replace(",20", ",+2E1"),
     "units": "x [mm],y (mm),z[mm],rx (°),ry [deg],rz [Degrees]\n" + BODY,
+    "units after the names": "x_mm,Y mm,z/mm,roll_deg,ry_deg,rz\n" + BODY,
+    "code fence": "```csv\n" + CLEAN + "```\n",
     "row of no units": HEADER + "-,-,-,-,-,-\n" + BODY,
     "comment with units": (HEADER + "# all values are given in mm\n" + BODY).replace(",", " "),
     "wrapped units": '"x\n[mm]","y\n[mm]",z,rx,ry,rz\n' + BODY,
@@ -59,6 +61,7 @@ def test_every_form_gives_the_clean_result(form, clean_result):
     "header",
     [
         "x [in],y [cm],z (m),rx [rad],ry,rz\n",
+        "x_inch,y_cm,z_m,rx_rad,ry,rz\n",
         HEADER + "in,cm,m,rad,,deg\n",
         HEADER + "# [in],[cm],[m],[rad],[deg],[deg]\n",
     ],
@@ -93,6 +96,21 @@ def test_units_in_the_header_are_converted(header):
 )
 def test_what_is_unusable_or_ambiguous_is_refused(table, cause):
     assert cause in refusal("ik", ROBOT, stdin=table)
+
+
+@pytest.mark.parametrize(("name", "step"), [("Time (s)", 0.1), ("time_ms", 100), ("t_us", 1e5)])
+def test_time_by_another_name_is_not_taken_for_a_static_table(name, step):
+    table = f"{name},x,y,z\n" + "".join(f"{i * step},0,0,{i * i - 750}\n" for i in range(3))
+    exact = "x,y,z,vx,vy,vz,ax,ay,az\n0,0,-749,0,0,20,0,0,200\n"
+    found, expected = (solve("dynamics", ROBOTS / "delta.toml", stdin=t) for t in (table, exact))
+    assert numbers(found, "tau1")[1] == pytest.approx(numbers(expected, "tau1")[0])
+
+
+def test_columns_that_only_look_like_known_ones_are_carried():
+    table = "time,z_m,x_min,q1_m," + HEADER + "12:00:01,7,8,9,0,0,1400,0,0,0\n"
+    (row,) = solve("dynamics", ROBOT, stdin=table)
+    assert list(row.values())[:4] == ["12:00:01", "7", "8", "9"]
+    assert row["tau1"] == solve("dynamics", ROBOT, stdin="0,0,1400,0,0,0\n")[0]["tau1"]
 
 
 def test_the_decimal_mark_can_be_given():

@@ -26,6 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
          {Quantity::time, Quantity::pose, Quantity::velocity, Quantity::q}) {
       if (table.has(quantity)) table.select(quantity);
     }
+    table.rounding();
     table.stream({.results = {Quantity::pose}, .solve = copy_poses}, output);
   } catch (const Error&) {
     return 0;

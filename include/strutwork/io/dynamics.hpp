@@ -19,7 +19,7 @@ using DynamicsSolver = std::function<void(const MotionRows& motion, const ForceR
 /// The solver for any robot. The layout's freedoms are the task. In a `motion` each row continues
 /// from the last. It, or the solver, throws Error if the robot's forces cannot be found that way.
 DynamicsSolver dynamics_solver(const Robot& robot, const TableLayout& layout, bool motion,
-                               const Execution& execution = {});
+                               const Execution& execution = {}, const Rounding& rounding = {});
 
 /// Forward dynamics under the `tau` and any `wrenches` of each row, which change evenly between the
 /// times `t`. It starts at the first of the `poses` and `velocity`, or else of `q` and `qd`, or

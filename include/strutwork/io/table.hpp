@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <strutwork/core/batch.hpp>
+#include <strutwork/core/rounding.hpp>
 #include <strutwork/io/columns.hpp>
 
 namespace strutwork {
@@ -19,6 +20,7 @@ struct TableRows {
   std::vector<Vector6> velocity, acceleration;
   std::vector<double> q, qd, qdd, tau;
   std::vector<double> extra;  ///< The columns that are no Quantity.
+  Rounding rounding;          ///< See TableReader::watch_rounding().
 
   /// Row `row` of q, qd, qdd, tau or extra. It is empty if they are.
   Eigen::Map<const Eigen::VectorXd> row(const std::vector<double>& values, std::size_t row) const {
@@ -100,6 +102,12 @@ class TableReader {
   void select_extra(const Columns& columns);
   /// Asks for the column `status`, if there is one. A word that is no Status is read as `ok`.
   void select_statuses();
+
+  /// How the selected times, poses and joint values were rounded, judged by the digits of the first
+  /// 1,000 rows. Steps over 2 mm or 2 mrad are taken for exact numbers that someone typed.
+  Rounding rounding();
+  /// Gives each block the rounding of all rows up to its end.
+  void watch_rounding();
 
   /// The selected columns of the whole table.
   InputRows read_all();

@@ -28,7 +28,7 @@ struct SolvedMotion {
         q(tau),
         qd(tau),
         qdd(tau) {
-    dynamics_solver(robot, layout, true, execution)(motion, rows());
+    dynamics_solver(robot, layout, true, execution, motion.rounding)(motion, rows());
   }
 
   ForceRows rows() { return {outcomes, tau, q, qd, qdd}; }

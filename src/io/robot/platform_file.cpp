@@ -1,4 +1,5 @@
 // The keys of a platform's file.
+#include "core/scalar.hpp"
 #include "io/robot/kinds.hpp"
 
 namespace strutwork {
@@ -87,16 +88,56 @@ void describe_leg(Section& keys, Leg& leg) {
   keys.optional("resolution", leg.resolution, joint);
 }
 
+void turn(Strut& strut, const Quaternion& by) {
+  if (strut.u_axis) strut.u_axis = by * *strut.u_axis;
+}
+
+void turn(Crank& crank, const Quaternion& by) {
+  crank.axis = by * crank.axis;
+  crank.arm = by * crank.arm;
+}
+
+void turn(Slider& slider, const Quaternion& by) {
+  slider.axis = by * slider.axis;
+  slider.carriage = transformed(slider.carriage, {Vector3::Zero(), by});
+}
+
+/// The legs, and then copies of them at even steps about z.
+std::vector<Leg> repeated_about_z(const std::vector<Leg>& sector, int count) {
+  std::vector<Leg> legs;
+  for (int step = 0; step < count; ++step) {
+    const Quaternion by = from_rotation_vector({0, 0, 2 * pi * step / count});
+    for (Leg leg : sector) {
+      if (!leg.name.empty()) leg.name += std::to_string(step + 1);
+      leg.base = by * leg.base;
+      leg.platform = by * leg.platform;
+      for (Cone* cone : {&leg.base_cone, &leg.platform_cone}) {
+        if (cone->axis) cone->axis = by * *cone->axis;
+      }
+      std::visit([&](auto& type) { turn(type, by); }, leg.type);
+      legs.push_back(std::move(leg));
+    }
+  }
+  return legs;
+}
+
 void describe_platform(Section& root, PlatformSpec& spec) {
+  int symmetry = 1;
   describe_name_and_gravity(root, spec.name, spec.gravity);
   root.table("platform", [&](Section& keys) {
     keys.choice("motion", spec.motion, {"spatial", "planar", "translation"}, false);
     keys.file().planar = spec.motion == Motion::planar;
     keys.optional("home", spec.home);
     keys.optional("pivot", spec.pivot, Dimension::length);
+    keys.optional("symmetry", symmetry, Dimension::none, 1);
+    if (symmetry < 1 || symmetry > max_joints) {
+      keys.fail("symmetry", "\"symmetry\" must be from 1 to " + std::to_string(max_joints));
+    }
     keys.tables("body", spec.bodies, Section::describe_body);
   });
   root.tables("leg", spec.legs, describe_leg);
+  if (symmetry > 1 && spec.legs.size() <= max_joints)
+    spec.legs = repeated_about_z(spec.legs, symmetry);
 }
 
 }  // namespace

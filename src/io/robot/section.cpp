@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <strutwork/mechanism/tree.hpp>
 
 #include "io/text.hpp"
 
@@ -57,7 +58,7 @@ std::size_t Section::choose(std::string_view key, std::size_t index, const Names
   }
   expect(*entry, TomlValue::Kind::text, allowed);
   if (!reading()) entry->text = names[index];
-  const auto found = std::find(names.begin(), names.end(), entry->text);
+  const auto found = std::find(names.begin(), names.end(), lower_case(entry->text));
   if (found == names.end()) fail_value(*entry, allowed);
   return found - names.begin();
 }
@@ -81,6 +82,10 @@ TomlValue* Section::table_list(std::string_view key, std::size_t count) {
   }
   expect(*list, TomlValue::Kind::array, "a list of tables");
   if (!reading()) list->items.resize(count);
+  if (std::ssize(list->items) > max_links) {
+    fail_at(list->items[max_links],
+            fmt::format("a file may have at most {} of \"{}\"", max_links, key));
+  }
   return list;
 }
 

@@ -13,6 +13,7 @@ namespace {
 using Kind = TomlValue::Kind;
 
 constexpr int max_toml_depth = 32;
+constexpr std::size_t max_toml_bytes = 2 << 20;  // A tree takes up to 100 times its text.
 
 /// toml++ bounds the nesting of brackets, but recurses once for each part of a dotted key.
 void refuse_deep_keys(std::string_view text, const std::string& source) {
@@ -103,6 +104,9 @@ void append_table(std::string& text, const TomlValue& table, const std::string& 
 }  // namespace
 
 TomlValue parse_toml(std::string_view text, const std::string& source) {
+  if (text.size() > max_toml_bytes) {
+    throw error_at(source, 0, fmt::format("it is over the limit of {} bytes", max_toml_bytes));
+  }
   refuse_deep_keys(text, source);
   try {
     TomlValue root = plain_value(toml::parse(text), "");

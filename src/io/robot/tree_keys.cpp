@@ -1,7 +1,5 @@
 #include "io/robot/tree_keys.hpp"
 
-#include <fmt/core.h>
-
 #include "io/text.hpp"
 
 namespace strutwork {
@@ -45,7 +43,6 @@ void describe_tree(Section& root, Tree& tree) {
   std::vector<std::string> leaders;
   root.tables("link", tree.links, [&](Section& keys, Link& link) {
     const int index = static_cast<int>(leaders.size());
-    if (index == max_links) keys.fail("name", fmt::format("a robot can have only {} links", index));
     keys.required("name", link.name);
     if (!link.name.empty() && find_link(tree, link.name) != index) {
       keys.fail("name", "two links are called " + in_quotes(link.name));

@@ -51,17 +51,17 @@ double* put_task_mass_matrix(const Matrix6& mass, const TableLayout& layout, dou
 }
 
 DynamicsSolver dynamics_solver(const Robot& robot, const TableLayout& layout, bool motion,
-                               const Execution& execution) {
-  return [solve = any_row_dynamics(robot, {layout, motion, execution}).solve](
+                               const Execution& execution, const Rounding& rounding) {
+  return [solve = any_row_dynamics(robot, {layout, motion, execution, {}, false, rounding}).solve](
              const MotionRows& rows, const ForceRows& forces) { solve(rows, forces, {}); };
 }
 
 TableJob dynamics_job(const Robot& robot, TableReader& table, const DynamicsExtras& extras) {
   const Quantity position = motion_quantity(robot, table);
   MotionReader reader(table, position);
-  RowDynamics dynamics = any_row_dynamics(
-      robot,
-      {table.layout(), table.is_motion(), table.execution(), extras, position == Quantity::q});
+  RowDynamics dynamics =
+      any_row_dynamics(robot, {table.layout(), table.is_motion(), table.execution(), extras,
+                               position == Quantity::q, table.rounding()});
   const auto angles = std::ranges::count_if(table.layout().freedoms, [](int k) { return k >= 3; });
   if (position == Quantity::pose && angles == 2 && reader.lookahead() > 0) {
     throw Error(

@@ -11,6 +11,7 @@ struct DynamicsSettings {
   Execution execution;
   DynamicsExtras extras;
   bool from_joints = false;  ///< It decides only the coordinates of the extra mass matrix.
+  Rounding rounding;
 };
 
 struct RowDynamics {

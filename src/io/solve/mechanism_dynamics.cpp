@@ -2,13 +2,14 @@
 #include <fmt/core.h>
 
 #include <strutwork/arm/to_mechanism.hpp>
-#include <strutwork/arm/tracker.hpp>
 #include <strutwork/core/error.hpp>
 #include <strutwork/mechanism/solver.hpp>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "io/solve/arm_task.hpp"
 #include "io/solve/dynamics_rows.hpp"
+#include "io/solve/ik_rows.hpp"
 #include "io/solve/mechanism_tables.hpp"
 #include "io/table/heading.hpp"
 #include "io/table/wrench_columns.hpp"
@@ -33,6 +34,7 @@ class MechanismRows {
         passive_(mechanism, settings.extras.passive),
         settings_(std::move(settings)) {
     require_drives(mechanism);
+    solver_.allow(settings_.rounding);
   }
 
   Columns extra_columns() const {
@@ -119,15 +121,12 @@ class ArmRows {
     MotionRows moved{{.count = motion.count}, motion.wrenches};
     moved.q = moved.qd = moved.qdd = std::vector(motion.count * arm_.joint_count(), not_a_number);
     std::vector<Outcome> found(motion.count);
-    if (settings_.motion) {
-      if (!tracker_) tracker_.emplace(arm_, options);
-      tracker_->update(motion.poses, moved.q, found);
-    } else {
-      arm_.ik(motion.poses, moved.q, found, options, settings_.execution);
-    }
-    for (std::size_t row = 0; row < motion.count; ++row) {
+    if (!ik_)
+      ik_ = ik_rows(arm_, options, {}, settings_.motion, settings_.execution, settings_.rounding);
+    ik_(motion.poses, moved.q, found);
+    for_each_row(motion.count, settings_.execution, [&](std::size_t row) {
       if (found[row].solved()) find_rates(motion, row, options.task, moved, found[row]);
-    }
+    });
     joints_(moved, rows, extra);
     for (std::size_t row = 0; row < motion.count; ++row) {
       const Status status = found[row].solved() ? rows.outcomes[row].status : found[row].status;
@@ -153,7 +152,7 @@ class ArmRows {
   Arm arm_;
   DynamicsSettings settings_;
   MechanismRows joints_;
-  std::optional<ArmTracker> tracker_;
+  IkRows ik_;
 };
 
 }  // namespace

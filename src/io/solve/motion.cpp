@@ -49,11 +49,12 @@ MotionReader::MotionReader(TableReader& table, Quantity position)
     // Without t, one rate needs the other: to take it as 0 could give wrong forces in silence.
     if (timed ? table.has(rate) : moves_) table.select(rate);
   }
+  table.watch_rounding();
   for (const TableJoint& joint : table.layout().joints) rotary_.push_back(joint.rotary);
 }
 
 std::size_t MotionReader::lookahead() const noexcept {
-  return differentiates_ ? Differentiator::lookahead : 0;
+  return differentiates_ ? Differentiator::rounded_lookahead : 0;
 }
 
 MotionRows MotionReader::next(const InputRows& input, std::size_t count) {
@@ -61,6 +62,7 @@ MotionRows MotionReader::next(const InputRows& input, std::size_t count) {
   MotionRows motion{{count, take(input.t), take(input.poses), take(input.velocity),
                      take(input.acceleration), take(input.q), take(input.qd), take(input.qdd)}};
   motion.wrenches = take(wrench_.read(input));
+  motion.rounding = input.rounding;
   if (differentiates_) differentiate(input, motion);
   motion.velocity.resize(motion.poses.size(), Vector6::Zero());
   motion.acceleration.resize(motion.poses.size(), Vector6::Zero());
@@ -78,12 +80,12 @@ void MotionReader::differentiate(const InputRows& input, MotionRows& motion) {
   try {
     if (joints_) {
       std::vector<double> qd(motion.q.size()), qdd(motion.q.size());
-      differentiator_.next(input.t, input.q, rotary_, qd, qdd);
+      differentiator_.next(input.t, input.q, rotary_, qd, qdd, input.rounding);
       fill_if_absent(motion.qd, qd);
       fill_if_absent(motion.qdd, qdd);
     } else {
       std::vector<Vector6> velocity(motion.count), acceleration(motion.count);
-      differentiator_.next(input.t, input.poses, velocity, acceleration);
+      differentiator_.next(input.t, input.poses, velocity, acceleration, input.rounding);
       fill_if_absent(motion.velocity, velocity);
       fill_if_absent(motion.acceleration, acceleration);
     }

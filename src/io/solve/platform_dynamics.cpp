@@ -12,7 +12,7 @@ namespace {
 class PlatformRows {
  public:
   PlatformRows(const Platform& platform, DynamicsSettings settings)
-      : dynamics_(platform), settings_(std::move(settings)) {}
+      : dynamics_(platform.with_rounding(settings.rounding.q)), settings_(std::move(settings)) {}
 
   Columns extra_columns() const {
     Columns columns;
@@ -52,13 +52,10 @@ class PlatformRows {
   void solve(const MotionRows& motion, const ForceRows& rows, std::span<double> extra) const {
     dynamics_.inverse(motion.samples(), rows, settings_.execution);
     if (extra.empty()) return;
-    for_each_chunk(motion.count, default_chunk, settings_.execution,
-                   [&](std::size_t first, std::size_t count) {
-                     for (std::size_t row = first; row < first + count; ++row) {
-                       if (!rows.outcomes[row].solved()) continue;
-                       put_extras(motion, row, &extra[extra.size() / motion.count * row]);
-                     }
-                   });
+    for_each_row(motion.count, settings_.execution, [&](std::size_t row) {
+      if (rows.outcomes[row].solved())
+        put_extras(motion, row, &extra[extra.size() / motion.count * row]);
+    });
   }
 
   void put_extras(const MotionRows& motion, std::size_t row, double* next) const {
@@ -101,7 +98,9 @@ class PlatformRows {
     } else {
       platform().fk(motion.q, motion.poses, outcomes, {}, settings_.execution);
     }
-    for (std::size_t row = 0; row < motion.count; ++row) {
+    motion.velocity.resize(motion.count);
+    motion.acceleration.resize(motion.count);
+    for_each_row(motion.count, settings_.execution, [&](std::size_t row) {
       const PoseRates rates =
           platform().pose_rates(motion.poses[row], motion.row(motion.q, row),
                                 motion.row(motion.qd, row), motion.row(motion.qdd, row));
@@ -110,9 +109,9 @@ class PlatformRows {
         outcomes[row] = {outcomes[row].suspect >= 0 ? Status::inconsistent : rates.status};
         motion.poses[row] = Pose::invalid();
       }
-      motion.velocity.push_back(rates.velocity);
-      motion.acceleration.push_back(rates.acceleration);
-    }
+      motion.velocity[row] = rates.velocity;
+      motion.acceleration[row] = rates.acceleration;
+    });
     return outcomes;
   }
 

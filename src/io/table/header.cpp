@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t max_title_lines = 1000;
 constexpr std::size_t max_columns = 4096;
-constexpr std::size_t style_sample_rows = 1000;
 
 /// A line at the top of a table, split at one separator.
 struct Split : OneRecord {
@@ -83,6 +82,11 @@ class HeaderSearch {
     return splits;
   }
 
+  bool is_known(const std::string& cell) const {
+    const Heading heading(cell);
+    return keys_.contains(heading.key) || (!heading.suffix.empty() && keys_.contains(heading.stem));
+  }
+
   void count_cells(Split& split) const {
     for (std::size_t i = 0; i < std::min(split.cells.size(), max_columns); ++i) {
       const std::string& cell = split.cells[i];
@@ -91,7 +95,7 @@ class HeaderSearch {
       if (kind == CellNumber::Kind::number) ++split.numbers;
       if (kind != CellNumber::Kind::unreadable) continue;
       ++split.words;
-      if (keys_.contains(Heading(cell).key)) ++split.names;
+      if (is_known(cell)) ++split.names;
     }
   }
 
@@ -107,7 +111,7 @@ class HeaderSearch {
   bool is_units_row(const Split& row) const {
     std::size_t units = 0;
     for (std::size_t i = 0; i < header_->width; ++i) {
-      if (!keys_.contains(Heading(header_->cells[i]).key)) continue;
+      if (!is_known(header_->cells[i])) continue;
       if (row.cells[i] != "1" && is_number(row.cells[i], {'.', true})) return false;
       if (is_unit(row.cells[i])) ++units;
     }
@@ -215,7 +219,11 @@ bool Header::has(const Column& column) const {
 }
 
 std::size_t Header::position(const Column& column, const Columns& needed) const {
-  const auto names_it = [&](const Heading& heading) { return heading.names(column); };
+  const bool exact =
+      std::ranges::any_of(headings, [&](auto& h) { return h.names_exactly(column); });
+  const auto names_it = [&](const Heading& heading) {
+    return exact ? heading.names_exactly(column) : heading.names(column);
+  };
   const auto first = std::ranges::find_if(headings, names_it);
   if (first == headings.end()) {
     throw error_at(source, line,
@@ -235,13 +243,19 @@ Header read_header(RecordReader& reader, const Columns& known, const Columns& ma
   const Split found = HeaderSearch(reader, known, main).find();
   Header header{reader.input().name(), found.line, found.separator};
   Records sample;
-  reader.peek(sample, found.separator, 1, style_sample_rows);
+  reader.peek(sample, found.separator, 1, sample_rows);
 
   // A last column with no name counts only if the first row fills it.
   std::size_t width = found.cells.size();
   const Cells first = sample.size() > 0 ? sample[0] : Cells();
   while (width > found.width && (width > first.size() || first[width - 1].empty())) --width;
-  for (std::size_t i = 0; i < width; ++i) header.headings.emplace_back(found.cells[i]);
+  for (std::size_t i = 0; i < width; ++i) {
+    Heading& heading = header.headings.emplace_back(found.cells[i]);
+    // A column "time" of dates or clock times is only carried over.
+    if (i < first.size() && read_cell(first[i], {'.', true}).kind == CellNumber::Kind::unreadable) {
+      heading.stem.clear();
+    }
+  }
 
   header.style = decimal != 0 ? NumberStyle{decimal, true} : sampled_style(header, known, sample);
   return header;

@@ -6,6 +6,9 @@
 
 namespace strutwork {
 
+/// How many rows show the way that a table's numbers are written.
+inline constexpr std::size_t sample_rows = 1000;
+
 /// What the top of a table says about its rows.
 struct Header {
   std::string source;
@@ -15,7 +18,8 @@ struct Header {
   std::vector<Heading> headings;
 
   bool has(const Column& column) const;
-  /// Throws Error unless exactly one heading names the column, which is one of `needed`.
+  /// Throws Error unless one heading names the column better than all others do,
+  /// and the column is one of `needed`.
   std::size_t position(const Column& column, const Columns& needed) const;
 };
 

@@ -81,6 +81,34 @@ std::string name_key(std::string_view name) {
   return key;
 }
 
+/// Whether it starts with a unit, as "mm" and "deg/s" do.
+bool starts_with_unit(std::string_view text) {
+  const std::string_view amount = text.substr(0, text.find('/'));
+  for (const Dimension dimension : {Dimension::length, Dimension::angle, Dimension::time,
+                                    Dimension::force, Dimension::torque}) {
+    if (unit_scale(amount, dimension, 0)) return lower_case(text) != "n/a";
+  }
+  return lower_case(text) == "rpm";
+}
+
+/// Where the unit of a heading such as "x_mm" or "vx mm/s" is set off, or its length if nowhere.
+std::size_t suffix_mark(std::string_view name, std::string& suffix) {
+  constexpr std::size_t longest = 12;
+  const std::size_t from = std::max(name.size(), longest + 1) - longest;
+  for (std::size_t at = from; (at = name.find_first_of("_ /,", at)) != name.npos; ++at) {
+    suffix = lower_case(trimmed(name.substr(at + 1)));
+    std::ranges::replace(suffix, '_', '/');
+    const bool is_word = suffix == "min" || suffix == "in" || suffix == "rev";
+    if (!is_word && starts_with_unit(suffix)) return at;
+  }
+  suffix.clear();
+  return name.size();
+}
+
+bool is_key_of(const std::string& key, const Column& column) {
+  return !key.empty() && (key == name_key(column.name) || key == name_key(column.alias));
+}
+
 }  // namespace
 
 Heading::Heading(std::string_view written) : text(written) {
@@ -95,26 +123,29 @@ Heading::Heading(std::string_view written) : text(written) {
     break;
   }
   key = name_key(written);
+  stem = unit.empty() ? name_key(written.substr(0, suffix_mark(written, suffix))) : key;
+  if (stem == "time") stem = "t";
 }
 
+bool Heading::names_exactly(const Column& column) const { return is_key_of(key, column); }
+
 bool Heading::names(const Column& column) const {
-  return !key.empty() && (key == name_key(column.name) || key == name_key(column.alias));
+  return names_exactly(column) ||
+         (is_key_of(stem, column) &&
+          (suffix.empty() || unit_scale(suffix, column.dimension, column.rate)));
 }
 
 std::optional<double> Heading::scale(const Column& column, const Units& units) const {
+  if (!suffix.empty() && !names_exactly(column))
+    return unit_scale(suffix, column.dimension, column.rate);
   if (unit.empty() || unit == "-") return units.scale(column.dimension);
   return unit_scale(unit, column.dimension, column.rate);
 }
 
 bool is_unit(std::string_view cell) {
   const Heading bracketed(cell);
-  if (cell == "-" || (bracketed.key.empty() && !bracketed.unit.empty())) return true;
-  const std::string_view amount = cell.substr(0, cell.find('/'));
-  for (const Dimension dimension : {Dimension::length, Dimension::angle, Dimension::time,
-                                    Dimension::force, Dimension::torque}) {
-    if (lower_case(cell) != "n/a" && unit_scale(amount, dimension, 0)) return true;
-  }
-  return lower_case(cell) == "rpm";
+  return cell == "-" || (bracketed.key.empty() && !bracketed.unit.empty()) ||
+         starts_with_unit(cell);
 }
 
 std::string column_names(const Columns& columns) {

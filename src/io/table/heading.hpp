@@ -9,16 +9,21 @@
 namespace strutwork {
 
 struct Heading {
-  /// Such as "X [mm]" or "rx (rad)".
+  /// Such as "X [mm]", "rx (rad)" or "vx_mm_s".
   explicit Heading(std::string_view written);
 
   bool names(const Column& column) const;
+  /// By its name or alias, and not by its `stem`.
+  bool names_exactly(const Column& column) const;
   /// What takes the cells under it to SI, or nothing if its unit does not suit the column.
   std::optional<double> scale(const Column& column, const Units& units) const;
 
   std::string text;
   std::string key;   ///< The name, without letter case, spaces, hyphens and underscores.
   std::string unit;  ///< Empty if it gives none.
+  /// A second reading of the key, for a column that no heading names exactly: without a `suffix`
+  /// that may be a unit, and with "t" for "time".
+  std::string stem, suffix;
 };
 
 /// Whether a cell such as "mm" or "[deg/s]" is a unit of any column.

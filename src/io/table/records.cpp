@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 
 #include "io/text.hpp"
 
@@ -110,6 +111,7 @@ bool is_comment(std::string_view line) {
   constexpr std::array<std::string_view, 7> spreadsheet_errors{
       "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
   line = trimmed(line);
+  if (line.starts_with("```")) return true;  // Copied with the table from a page.
   return line.starts_with('#') && std::ranges::none_of(spreadsheet_errors, [&](auto word) {
            return line.starts_with(word);
          });
@@ -127,9 +129,11 @@ void RecordReader::read_more() {
   auto text = std::make_shared<std::string>();
   text->reserve(ahead().size() + block_bytes);
   text->append(ahead());
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
   do {
     ended_ = !input_.append_to(*text);
-  } while (!ended_ && text->size() < block_bytes && input_.ready());
+  } while (!ended_ && text->size() < block_bytes && std::chrono::steady_clock::now() < deadline &&
+           input_.ready());
   text_ = std::move(text);
   offset_ = 0;
 }

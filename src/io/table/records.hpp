@@ -22,6 +22,7 @@ struct Records {
   };
 
   std::size_t size() const { return places.size() - 1; }
+  void truncate(std::size_t rows) { places.resize(rows + 1); }
   Cells operator[](std::size_t row) const {
     return {cells.data() + places[row].first_cell, cells.data() + places[row + 1].first_cell};
   }

@@ -27,6 +27,9 @@ Status written_status(std::string_view word) {
   return Status::ok;
 }
 
+/// A coarser step, in metres or radians, is that of round numbers and not of rounded ones.
+constexpr double coarsest_rounding = 2e-3;
+
 }  // namespace
 
 struct RowParser::Row {
@@ -62,7 +65,7 @@ std::vector<RowParser::Source> RowParser::locate(const Columns& columns, const U
                                  in_quotes(heading.unit), column.name, units.name(column.dimension),
                                  per_time[column.rate]));
     }
-    sources.push_back({position, *scale});
+    sources.push_back({position, *scale, column.dimension});
   }
   return sources;
 }
@@ -132,7 +135,7 @@ void RowParser::check_pose(Row& row, const Pose& pose) const {
   read_values(row, angles_->sources, values.data());
   const Pose other = angles_->layout.pose({values.data(), angles_->sources.size()});
   const double gap = other.orientation.angularDistance(pose.orientation);
-  if (gap > 1e-6) {
+  if (gap > 3 * coarsest_rounding) {
     throw error_at(header_.source, row.line,
                    fmt::format("the angles and the quaternion differ by {:.2g} rad; remove the "
                                "columns of one",
@@ -151,6 +154,45 @@ void RowParser::parse_row(Row row, InputRows& rows, std::size_t index) const {
   }
   read_values(row, extra_, rows.extra.data() + index * extra_.size());
   if (row.unreadable && !was_unreadable) parse_row(row, rows, index);  // To NaN throughout.
+}
+
+std::vector<double> RowParser::steps_of(const std::vector<Source>& sources) {
+  std::vector<double> steps;
+  for (const Source& source : sources) {
+    Digits all;
+    for (const Source& other : sources) {
+      if (other.dimension == source.dimension && other.scale == source.scale) all.add(other.digits);
+    }
+    const double step = source.digits.step(all) * source.scale;
+    steps.push_back(step <= coarsest_rounding || source.dimension == Dimension::time ? step : 0);
+  }
+  return steps;
+}
+
+Rounding RowParser::rounding_with(const Records& records) {
+  Rounding rounding;
+  for (auto& [quantity, layout, sources] : selections_) {
+    if (quantity != Quantity::time && quantity != Quantity::pose && quantity != Quantity::q)
+      continue;
+    for (std::size_t row = 0; row < records.size(); ++row) {
+      const Cells cells = records[row];
+      if (cells.size() < header_.headings.size()) continue;
+      for (Source& source : sources) {
+        if (!source.digits.are_full()) source.digits.add(cells[source.position]);
+      }
+    }
+    const std::vector<double> steps = steps_of(sources);
+    if (quantity == Quantity::time) rounding.t = steps[0];
+    if (quantity == Quantity::q) rounding.q = JointVector::Map(steps.data(), std::ssize(steps));
+    for (std::size_t i = 0; quantity == Quantity::pose && i < steps.size(); ++i) {
+      if (sources[i].dimension == Dimension::length) {
+        rounding.position[layout.freedoms[i]] = steps[i];
+      } else {
+        rounding.angle = std::max(rounding.angle, (layout.quaternion ? 2 : 1) * steps[i]);
+      }
+    }
+  }
+  return rounding;
 }
 
 void RowParser::parse(const Records& records, InputRows& rows, std::size_t at,

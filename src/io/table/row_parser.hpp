@@ -2,6 +2,7 @@
 
 #include <strutwork/io/table.hpp>
 
+#include "io/table/digits.hpp"
 #include "io/table/header.hpp"
 
 namespace strutwork {
@@ -24,10 +25,15 @@ class RowParser {
   void parse(const Records& records, InputRows& rows, std::size_t at,
              const Execution& execution) const;
 
+  /// The rounding of the selected columns, in these records and all that it was given before.
+  Rounding rounding_with(const Records& records);
+
  private:
   struct Source {
     std::size_t position;
     double scale;
+    Dimension dimension;
+    Digits digits;
   };
   struct Selection {
     Quantity quantity;
@@ -35,6 +41,9 @@ class RowParser {
     std::vector<Source> sources;
   };
   struct Row;
+
+  /// The SI step of each source. Those of one unit are taken to be written alike.
+  static std::vector<double> steps_of(const std::vector<Source>& sources);
 
   std::vector<Source> locate(const Columns& columns, const Units& units) const;
   Selection selection(Quantity quantity, const TableLayout& layout) const;

@@ -40,7 +40,8 @@ RowWriter::RowWriter(const RowParser& input, const TableLayout& layout, const Ta
 
   for (std::size_t i = 0; i < input_.headings.size(); ++i) {
     const Heading& heading = input_.headings[i];
-    const bool replaced = std::ranges::any_of(columns_, [&](auto& c) { return heading.names(c); });
+    const bool replaced =
+        std::ranges::any_of(columns_, [&](auto& c) { return heading.names_exactly(c); });
     const bool used_up = input.is_selected(i) && !heading.names(layout.columns(Quantity::time)[0]);
     if (!replaced && !used_up) carried_.push_back(i);
   }

@@ -11,6 +11,9 @@ namespace strutwork {
 namespace {
 
 constexpr std::size_t block_rows = 8 * default_chunk;
+constexpr std::size_t few_rows = 256;  // Not worth a thread.
+/// Rows that are solved side by side affect each other's last bits, so blocks do not part them.
+constexpr std::size_t lane_rows = 32;
 
 using BlockStep = std::shared_future<void>;
 
@@ -71,12 +74,20 @@ struct TableReader::State {
   std::size_t read_block(TableBlock& block, const TableJob& job) {
     reader.peek(block.records, parser.header().separator, job.lookahead + 1,
                 job.lookahead + block_rows);
+    if (const std::size_t all = block.records.size(); all > job.lookahead + few_rows) {
+      block.records.truncate(all - (all - job.lookahead) % lane_rows);
+    }
     const std::size_t seen = block.records.size();
     const std::size_t count = seen > job.lookahead ? seen - job.lookahead : seen;
     reader.skip(block.records, count);
-    parser.parse(block.records, block.input, 0, execution);
+    parse(block.records, block.input, 0);
     prepare_results(block.results, count, job, layout);
     return count;
+  }
+
+  void parse(const Records& records, InputRows& rows, std::size_t at) {
+    parser.parse(records, rows, at, execution);
+    if (watches_rounding) rows.rounding = parser.rounding_with(records);
   }
 
   void report_progress() const {
@@ -90,6 +101,7 @@ struct TableReader::State {
   Execution execution;  ///< For one block, so with no progress.
   RecordReader reader;
   RowParser parser;
+  bool watches_rounding = false;
 };
 
 TableReader::TableReader(const std::filesystem::path& path, TableLayout layout,
@@ -130,6 +142,14 @@ const std::vector<int>& TableReader::keep_present_freedoms() {
   return layout().freedoms;
 }
 
+Rounding TableReader::rounding() {
+  Records records;
+  state_->reader.peek(records, state_->parser.header().separator, 1, sample_rows);
+  return state_->parser.rounding_with(records);
+}
+
+void TableReader::watch_rounding() { state_->watches_rounding = true; }
+
 InputRows TableReader::read_all() {
   State& state = *state_;
   InputRows rows;
@@ -137,7 +157,7 @@ InputRows TableReader::read_all() {
     state.reader.peek(records, state.parser.header().separator, 1, block_rows);
     if (records.size() == 0) return rows;
     state.reader.skip(records, records.size());
-    state.parser.parse(records, rows, rows.count, state.execution);
+    state.parse(records, rows, rows.count);
     state.report_progress();
   }
 }
@@ -168,7 +188,7 @@ std::string TableReader::stream(const TableJob& job, const std::filesystem::path
     const std::size_t count = state.read_block(block, job);
     block.input.first = std::exchange(done, done + count);
 
-    const bool overlaps = state.execution.threads != 1 && count > 256;
+    const bool overlaps = state.execution.threads != 1 && count > few_rows;
     const auto launch = overlaps ? std::launch::async : std::launch::deferred;
     block.solved = after(launch, {last.solved}, [&] { solve(block); });
     block.written = after(launch, {block.solved, last.written}, [&] { write(block); });

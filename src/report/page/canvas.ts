@@ -30,7 +30,7 @@ export type FigureOptions = Omit<uPlot.Options, "width" | "height">;
 export function figure(box: HTMLElement, options: FigureOptions, data: uPlot.AlignedData): uPlot {
   const size = () => ({ width: box.clientWidth, height: box.clientHeight });
   const made = new uPlot(
-    { ...size(), legend: { show: false }, padding: [8, 14, 0, 0], ...options },
+    { ...size(), legend: { show: false }, padding: [8, 20, 0, 0], ...options },
     data,
     box,
   );

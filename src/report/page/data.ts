@@ -73,6 +73,8 @@ export interface Plot {
   unit: string;
   /** The limit of the joints that it shows, if any. */
   limit: "" | "stroke" | "speed" | "force";
+  /** Whether its values are whole numbers. */
+  counts: boolean;
   series: Series[];
 }
 

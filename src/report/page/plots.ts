@@ -13,6 +13,11 @@ interface Interval {
   max: number;
 }
 
+const wholeSteps = Array.from(
+  { length: 30 },
+  (_, i) => item([1, 2, 5], i % 3) * 10 ** ((i / 3) | 0),
+);
+
 const colourOf = (series: Series, index: number) =>
   seriesColour(series.joint >= 0 ? series.joint : index);
 
@@ -35,6 +40,7 @@ function lines(plot: Plot, joined: boolean): uPlot.Series[] {
 /** The values, and the limits too unless they are so far off that the lines would look flat. */
 function valueRange(plot: Plot, lower: number | null, upper: number | null): [number, number] {
   let [low, high] = [lower ?? 0, upper ?? 0];
+  if (plot.counts) return [0, high + 1];
   const limits = extent([[low, high], ...plot.series.map((one) => [one.lower, one.upper])]);
   const share = plot.limit === "stroke" ? 0.08 : 0.2;
   if (high - low > share * (limits[1] - limits[0])) [low, high] = limits;
@@ -112,7 +118,7 @@ export class TimelinePlots {
     const [shared] = limits.size === 1 ? limits : [];
     let made: uPlot | undefined;
     const [entries, readings] = legend(plot, () => made);
-    const resolution = resolutionOf(plot.series.map((series) => series.values));
+    const resolution = plot.counts ? 1 : resolutionOf(plot.series.map((series) => series.values));
     this.cursor.follow(() => {
       plot.series.forEach(({ values }, index) => {
         item(readings, index).textContent = numberText(values[this.cursor.frame.point], resolution);
@@ -130,6 +136,7 @@ export class TimelinePlots {
     const placeLine = (made: uPlot) => {
       line.style.left = `${made.valToPos(this.cursor.x, "x")}px`;
     };
+    const steps = plot.counts ? { incrs: wholeSteps } : {};
     const made = figure(
       box,
       {
@@ -138,7 +145,7 @@ export class TimelinePlots {
           x: { time: false, range: () => [this.zoom.min, this.zoom.max] },
           y: { range: (_, lower, upper) => valueRange(plot, lower, upper) },
         },
-        axes: [this.timeAxis(), verticalAxis(plot.unit)],
+        axes: [this.timeAxis(), { ...verticalAxis(plot.unit), ...steps }],
         cursor: {
           y: false,
           points: { show: false },
@@ -161,11 +168,7 @@ export class TimelinePlots {
 
   private timeAxis(): uPlot.Axis {
     const { label, timed } = this.cursor.timeline;
-    const whole = Array.from(
-      { length: 30 },
-      (_, i) => item([1, 2, 5], i % 3) * 10 ** ((i / 3) | 0),
-    );
-    return timed ? axis(label) : { ...axis(label), incrs: whole };
+    return timed ? axis(label) : { ...axis(label), incrs: wholeSteps };
   }
 
   /** A click moves the cursor, a drag zooms in, and a double click zooms out. */
