@@ -18,10 +18,10 @@ using namespace nb::literals;
 inline bool is_anything(PyObject* /*object*/) { return true; }
 
 // Any object passes as one of these, so that a wrong one gets our message and not nanobind's.
-#define STRUTWORK_HINT(Type, hint)                             \
-  class Type : public nb::object { /* NOLINT(*-parentheses) */ \
-    NB_OBJECT_DEFAULT(Type, nb::object, hint, is_anything)     \
-    Type(const nb::object& other) : nb::object(other) {}       \
+#define STRUTWORK_HINT(Type, hint)                                                     \
+  class Type : public nb::object {                         /* NOLINT(*-parentheses) */ \
+    NB_OBJECT_DEFAULT(Type, nb::object, hint, is_anything) /* NOLINT(*-member-init) */ \
+    Type(const nb::object& other) : nb::object(other) {}                               \
   }
 
 STRUTWORK_HINT(Any, "typing.Any");

@@ -12,7 +12,7 @@ Report robot_report(const AnyRobot& self, const std::optional<std::filesystem::p
                     const PoseLike& guess, bool all, bool workspace, const PyNetwork* net,
                     std::optional<int> threads, const ProgressLike& progress,
                     const nb::kwargs& quantities) {
-  const bool in_memory = quantities.size() > 0;
+  const bool in_memory = !quantities.empty();
   if (table && in_memory) throw Error("give a table or arrays, not both");
   const MotionInput motion(self, MotionArguments::from_keywords(quantities));
   ReportOptions options{

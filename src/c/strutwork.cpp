@@ -58,7 +58,7 @@ T* required(T* pointer, const char* name) {
 template <class Load>
 strutwork_robot* new_robot(const Load& load) noexcept {
   strutwork_robot* robot = nullptr;
-  guarded([&] { robot = new strutwork_robot(load()); });
+  guarded([&] { robot = std::make_unique<strutwork_robot>(load()).release(); });
   return robot;
 }
 

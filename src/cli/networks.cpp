@@ -86,7 +86,7 @@ void solve_by_network(TableJob& job, const Arm& arm, const IkOptions& options,
                       const IkArguments& arguments, const TableReader& table) {
   const auto network = std::get<MlpNetwork>(load_network(arguments.net.path, arm));
   network.require_task(options.task);
-  const Execution execution = table.execution();
+  const Execution& execution = table.execution();
   if (arguments.all) {
     job.extra = {{"row"}};
     job.solve = network_branches(network, options, execution);

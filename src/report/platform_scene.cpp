@@ -70,7 +70,7 @@ class PlatformSketch {
 
   /// Adds a body for the rod's lower end, and returns it.
   Anchor add_rod(const Leg& leg, Finish finish) {
-    const Anchor elbow{bodies_++}, head{1, leg.platform};
+    Anchor elbow{bodies_++}, head{1, leg.platform};
     scene_.add_tube(finish, elbow, head, leg.diameter > 0 ? leg.diameter / 2 : 0.6 * gauge_, leg_);
     add_joint(elbow, 1.2 * gauge_);
     add_joint(head, 1.2 * gauge_);

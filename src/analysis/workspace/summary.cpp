@@ -22,6 +22,7 @@ std::optional<JointVector> from_every_leg(const Platform& platform,
 /// The legs' rows within the freedoms.
 std::vector<Vector6> free_rows(const PlatformJacobian& jacobian, const Vector6& mask) {
   std::vector<Vector6> rows;
+  rows.reserve(jacobian.rows());
   for (int i = 0; i < jacobian.rows(); ++i) {
     rows.emplace_back(Vector6(&jacobian(i, 0)).cwiseProduct(mask));
   }
