@@ -7,7 +7,6 @@
 #include "cli/progress.hpp"
 #include "io/network/network_options.hpp"
 #include "io/solve/arm_task.hpp"
-#include "io/text.hpp"
 
 namespace strutwork::cli {
 namespace {
@@ -89,11 +88,7 @@ class TrainCommand : public Command {
     table.select(Quantity::q);
     table.select(Quantity::pose);
     layout = table.layout();
-    InputRows rows = table.read_all();
-    if (rows.count == 0) throw error_at(input_.path, 0, "the table has no rows");
-    for (std::size_t row = 0; row < rows.count; ++row) {
-      if (!rows.faults[row].empty()) throw error_at(input_.path, rows.lines[row], rows.faults[row]);
-    }
+    InputRows rows = table.read_usable(0);
     options.measured = {std::move(rows.q), std::move(rows.poses)};
     return options;
   }

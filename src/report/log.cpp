@@ -29,8 +29,7 @@ void read_rows(TableReader& table, const ExtraColumns& extras, Log& log) {
   for (const auto& extra : extras) table.select_extra({extra.first});
   table.select_statuses();
   table.watch_rounding();
-  log.written = table.read_all();
-  if (log.written.count == 0) throw error_at(log.source, 0, "the table has no rows to show");
+  log.written = table.read_usable(1);
   for (std::size_t row = 0; row < log.written.count; ++row) {
     const auto values = log.written.row(log.written.extra, row);
     Eigen::Index column = values.size() - std::ssize(extras);

@@ -65,6 +65,16 @@ def test_a_sample_with_no_solution_is_reported() -> None:
     ("arguments", "table", "cause"),
     [
         ([], "x,y,z,rx,ry,rz\n0,0,1400,0,0,0\n", "column t"),
+        (
+            [],
+            "t,x,y,z,rx,ry,rz\n" + "0,0,0,,0,0,0\n" * 3,
+            ':2: there is no value under "z"; 3 of 3',
+        ),
+        (
+            [],
+            "t,x,y,z,rx,ry,rz\n" + "".join(f"{t},0,0,1400,0,0,0\n" for t in [0, 1, "soon", 3, 4]),
+            ':4: "soon" under "t" is not a number',
+        ),
         (["--sine", "z=5"], "", "frequency"),
         (["--sine", "q=5@1"], "", "x, y, z"),
         (["motion.csv", "--sine", "z=5@1"], "", "not both"),

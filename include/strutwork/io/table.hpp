@@ -111,6 +111,8 @@ class TableReader {
 
   /// The selected columns of the whole table.
   InputRows read_all();
+  /// The same, but throws Error if there are no rows, or if more than this share have a fault.
+  InputRows read_usable(double most_faulty);
 
   /// Solves and writes the whole table, to standard output if `output` is empty or "-". Returns a
   /// summary of the rows that are not `ok`, which is empty if there are none.

@@ -36,15 +36,6 @@ bool select_measured(TableReader& table, bool positions_only) {
   return positions_only;
 }
 
-void require_mostly_readable(const InputRows& rows) {
-  const auto is_fault = [](const std::string& fault) { return !fault.empty(); };
-  const std::size_t count = std::ranges::count_if(rows.faults, is_fault);
-  if (4 * count <= rows.count) return;
-  const auto first = std::ranges::find_if(rows.faults, is_fault);
-  throw Error(fmt::format("{} of {} measurements cannot be read, first at line {}: {}", count,
-                          rows.count, rows.lines[first - rows.faults.begin()], *first));
-}
-
 Dimension dimension_of(const FittedParameter& parameter) {
   return parameter.angle ? Dimension::angle : Dimension::length;
 }
@@ -119,8 +110,7 @@ Calibration<RobotFile> calibrate(const RobotFile& file, TableReader& table,
   return with_platform_or_arm(file, [&](const auto& robot) {
     table.select(Quantity::q);
     options.positions_only = select_measured(table, options.positions_only);
-    const InputRows rows = table.read_all();
-    require_mostly_readable(rows);
+    const InputRows rows = table.read_usable(0.25);
     auto result =
         calibrate(robot, rows.q, rows.poses, options, {table.execution().threads, progress});
     return Calibration<RobotFile>{{result.robot, file.units, file.euler}, std::move(result.report)};

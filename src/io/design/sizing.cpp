@@ -3,6 +3,8 @@
 #include <strutwork/io/design.hpp>
 #include <strutwork/io/dynamics.hpp>
 
+#include "io/text.hpp"
+
 namespace strutwork {
 namespace {
 
@@ -74,7 +76,11 @@ Sizing size_drives(const RobotFile& file, TableReader& table) {
   if (!table.has(Quantity::time)) throw Error("a motion needs a column t, the time in seconds");
   MotionReader reader(table, motion_quantity(file.robot, table));
   table.select(Quantity::time);
-  const InputRows input = table.read_all();
+  const InputRows input = table.read_usable(0.25);
+  for (std::size_t row = 0; row < input.count; ++row) {
+    if (std::isnan(input.t[row]))
+      throw error_at(table.source(), input.lines[row], input.faults[row]);
+  }
   return size_for_rows(file.robot, table.layout(), reader.next(input, input.count), input.t,
                        table.execution());
 }

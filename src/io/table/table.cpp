@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <future>
 #include <strutwork/io/table.hpp>
 #include <utility>
@@ -6,6 +8,7 @@
 #include "io/table/row_values.hpp"
 #include "io/table/row_writer.hpp"
 #include "io/table/tally.hpp"
+#include "io/text.hpp"
 
 namespace strutwork {
 namespace {
@@ -160,6 +163,16 @@ InputRows TableReader::read_all() {
     state.parse(records, rows, rows.count);
     state.report_progress();
   }
+}
+
+InputRows TableReader::read_usable(double most_faulty) {
+  InputRows rows = read_all();
+  if (rows.count == 0) throw error_at(source(), 0, "the table has no rows");
+  const std::size_t faulty = rows.count - std::ranges::count(rows.faults, std::string());
+  if (static_cast<double>(faulty) <= most_faulty * static_cast<double>(rows.count)) return rows;
+  const auto first = std::ranges::find_if_not(rows.faults, &std::string::empty);
+  throw error_at(source(), rows.lines[first - rows.faults.begin()],
+                 fmt::format("{}; {} of {} rows cannot be read", *first, faulty, rows.count));
 }
 
 std::string TableReader::stream(const TableJob& job, const std::filesystem::path& output) {
