@@ -40,6 +40,14 @@ struct Stencil {
     }
   }
 
+  /// Whether the three samples nearest the centre are the same in `columns` entries from `column`.
+  /// The polynomial would ring there before a move, and give friction a sign.
+  bool dwells(std::size_t width, std::size_t column, std::size_t columns) const {
+    const double* middle = rows + std::clamp(centre, 1, count - 2) * width + column;
+    return std::equal(middle, middle + columns, middle - width) &&
+           std::equal(middle, middle + columns, middle + width);
+  }
+
   /// Sums offset(sample, the offset of its inner neighbour), working outwards from the centre.
   template <class T, class Offset>
   void apply(const T& zero, const Offset& offset, T& rate, T& acceleration) const {
@@ -159,6 +167,8 @@ void Differentiator::next(std::span<const double> t, std::span<const Pose> poses
              };
              stencil.apply<Vector6>(Vector6::Zero(), offset, velocities[sample],
                                     accelerations[sample]);
+             if (stencil.dwells(width, 0, width))
+               velocities[sample] = accelerations[sample].setZero();
              prefer_smoothed(stencil, pose(stencil.centre).orientation, velocities[sample],
                              accelerations[sample]);
            });
@@ -189,7 +199,9 @@ void Differentiator::next(std::span<const double> t, std::span<const double> q,
                };
                double& rate = qd[sample * width + joint] = stencil.smooth_first[joint];
                double& change = qdd[sample * width + joint] = stencil.smooth_second[joint];
-               if (std::isnan(rate)) stencil.apply(0.0, offset, rate, change);
+               if (!std::isnan(rate)) continue;
+               stencil.apply(0.0, offset, rate, change);
+               if (stencil.dwells(width, joint, 1)) rate = change = 0;
              }
            });
 }

@@ -41,6 +41,24 @@ TEST(Differentiator, MatchesAClosedFormAtUnevenStepsAndAtTheEnds) {
   for (int i = 0; i < 300; ++i) EXPECT_LT(top.error(i), 1e-6) << i;
 }
 
+TEST(Differentiator, ADwellIsAtRestRightUpToAMove) {
+  std::vector<double> t, q, qd(12), qdd(12);
+  std::vector<Pose> poses;
+  for (int i = 0; i < 12; ++i) {
+    t.push_back(i);
+    poses.push_back({{q.emplace_back(std::pow(std::max(i - 5, 0), 3)), 0, 0}});
+  }
+  std::vector<Vector6> velocities(12), accelerations(12);
+  Differentiator().next(t, q, {false}, qd, qdd);
+  Differentiator().next(t, poses, velocities, accelerations);
+  for (int i = 0; i < 5; ++i) {
+    EXPECT_EQ(std::abs(qd[i]) + std::abs(qdd[i]), 0) << i;
+    EXPECT_EQ(velocities[i].norm() + accelerations[i].norm(), 0) << i;
+  }
+  EXPECT_NEAR(qd[8], 27, 1e-10);
+  EXPECT_NEAR(accelerations[8][0], 18, 1e-10);
+}
+
 TEST(Differentiator, GivesTheSameBlockByBlock) {
   SampledTop whole(40, 0.01), parts(40, 0.01);
   Differentiator().next(whole.t, whole.poses, whole.velocities, whole.accelerations);
