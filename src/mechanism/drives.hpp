@@ -5,7 +5,7 @@
 
 namespace strutwork {
 
-inline JointVector of_drives(const MechanismModel& model, const std::vector<double>& joints) {
+inline JointVector of_drives(const MechanismModel& model, std::span<const double> joints) {
   JointVector values(model.drives.size());
   for (int i = 0; i < values.size(); ++i) values[i] = joints[model.drives[i]];
   return values;
@@ -19,6 +19,11 @@ inline JointVector unknown_drives(const MechanismModel& model) {
 template <class Values>
 bool is_moderate(const Values& values) {
   return values.squaredNorm() < 1e100;
+}
+
+/// Whether `q` has a usable value for each drive.
+inline bool places_drives(const MechanismModel& model, const Joints& q) {
+  return q.size() == std::ssize(model.drives) && q.squaredNorm() < 1e18;
 }
 
 /// Whether `rates` has a usable value for each drive, or none at all.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/plain.hpp"
+#include "mechanism/drives.hpp"
 
 namespace strutwork {
 namespace {
@@ -240,9 +241,7 @@ Outcome Follower::reach(const Pose& pose) noexcept {
 }
 
 Outcome Follower::reach(const Joints& q) noexcept {
-  if (q.size() != std::ssize(chart_.model().drives) || !(q.squaredNorm() < 1e18)) {
-    return {Status::bad_input};
-  }
+  if (!places_drives(chart_.model(), q)) return {Status::bad_input};
   return reach(Given::drives, {{}, q});
 }
 

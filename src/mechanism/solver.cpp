@@ -59,6 +59,34 @@ struct MechanismSolver::State {
       result.q = result.qd = result.qdd = result.tau = unknown_drives(model());
       return result;
     }
+    keep_forces(result, wrench);
+    return result;
+  }
+
+  /// Inverse dynamics where each joint has a drive and nothing ties them: Newton and Euler alone.
+  ForceResult find_tree_forces(const Joints& q, const Joints& qd, const Joints& qdd,
+                               const Vector6& wrench) {
+    const std::vector<int>& drives = model().drives;
+    Scratch& work = chart().work();
+    std::vector<double>& values = chart().edit_q();
+    for (int i = 0; i < q.size(); ++i) {
+      values[drives[i]] = q[i];
+      work.qd[drives[i]] = qd.size() > 0 ? qd[i] : 0;
+      work.qdd[drives[i]] = qdd.size() > 0 ? qdd[i] : 0;
+    }
+    chart().place();
+    model().kernels->move(model().linkage, work);
+    std::array<double, max_joints> forces;
+    tree_forces(chart(), wrench, forces.data());
+    ForceResult result;
+    result.status = follower.within_ranges() ? Status::ok : Status::out_of_range;
+    result.tau = of_drives(model(), forces);
+    keep_forces(result, wrench);
+    return result;
+  }
+
+  /// Keeps the chart's sample, and completes its result.
+  void keep_forces(ForceResult& result, const Vector6& wrench) {
     follower.keep();
     follower.keep_rates();
     load = Load{result.tau, wrench};
@@ -66,7 +94,6 @@ struct MechanismSolver::State {
     result.qd = of_drives(model(), follower.kept().qd);
     result.qdd = of_drives(model(), follower.kept().qdd);
     if (!within_drive_limits(result)) result.status = Status::out_of_range;
-    return result;
   }
 
   Matrix mass_matrix(Given given, int size) {
@@ -183,7 +210,11 @@ ForceResult MechanismSolver::inverse_dynamics(const Pose& pose, const Vector6& v
 ForceResult MechanismSolver::inverse_dynamics(const Joints& q, const Joints& qd, const Joints& qdd,
                                               const Vector6& wrench) noexcept {
   const MechanismModel& model = state_->model();
-  const bool usable = fits_drives(model, qd) && fits_drives(model, qdd) && fits_task(model, wrench);
+  const bool usable = places_drives(model, q) && fits_drives(model, qd) &&
+                      fits_drives(model, qdd) && fits_task(model, wrench);
+  if (usable && model.mobility.equations == 0 && q.size() == model.linkage.joints) {
+    return state_->find_tree_forces(q, qd, qdd, wrench);
+  }
   return state_->find_forces(usable ? state_->follower.reach(q) : Outcome{Status::bad_input},
                              data_or_null(qd), data_or_null(qdd), wrench);
 }
