@@ -3,6 +3,7 @@
 
 #include <strutwork/arm/task.hpp>
 #include <strutwork/core/limits.hpp>
+#include <vector>
 
 #include "core/vec.hpp"
 
@@ -66,22 +67,35 @@ struct JointBounds {
   double upper[max_joints];
 };
 
-/// A pose of the tool, with the turns that the first and last joints can make up split off. Seeds
-/// are matched on the rest, which has two dimensions fewer.
+/// Which seeds lie near a pose of the tool, and the turns of the first and last joints that bring
+/// them nearer.
 struct Bearing {
-  static constexpr int features = 6;
-  float feature[features];  ///< A position, then a direction.
+  int seed;
   float first_turn, last_turn;
 };
 
-/// Configurations spread over the joints' ranges, by columns.
+/// Configurations spread over the joints' ranges. They are in the order of a k-d tree of their
+/// poses, so those that share an index's high bits are neighbours.
 struct Seeds {
-  static constexpr int count = 512;
-  alignas(64) float q[max_joints][count];
-  alignas(64) float feature[Bearing::features][count];
-  alignas(64) float half_square[count];  ///< Of the length of the position among the features.
-  /// The first and last joints' values, less the turns of the seed's Bearing.
-  float first_q[count], last_q[count];
+  static constexpr int count = 8192, leaf_size = 8;
+  static constexpr int scattering_stride = 3449;  ///< Its multiples meet every index, in no order.
+
+  struct Split {
+    int feature;
+    float value;
+  };
+  struct alignas(32) Row {
+    float values[leaf_size];
+  };
+
+  Split splits[count / leaf_size];  ///< The root is 1, and the children of i are 2i and 2i + 1.
+  /// For each leaf: a row for each joint, then for the two turns of the seeds' own Bearings.
+  std::vector<Row> rows;
+
+  /// A row's values, from the seed `index` to the end of its leaf.
+  STRUTWORK_INLINE const float* values(int index, int row, int joints) const {
+    return rows[index / leaf_size * (joints + 2) + row].values + index % leaf_size;
+  }
 };
 
 struct ArmGeometry {

@@ -24,7 +24,7 @@ struct ArmModel {
   Mimic source(int link) const noexcept;
   /// Whether `q` is a usable value for each joint.
   bool accepts(const Joints& q) const noexcept;
-  /// The joint values of one of the geometry's seeds.
+  /// One of a fixed sequence of joint values, scattered over their ranges.
   JointVector seed(int index) const noexcept;
 };
 

@@ -1,5 +1,6 @@
 // Where searches start.
 #include <algorithm>
+#include <array>
 
 #include "arm/model.hpp"
 #include "core/plain.hpp"
@@ -35,9 +36,14 @@ std::vector<double> spread_joints(const ArmGeometry& arm) {
   return q;
 }
 
-}  // namespace
+/// A pose of the tool, with the turns that the first and last joints can make up split off. Seeds
+/// are matched on the rest, which has two dimensions fewer.
+struct ReducedPose {
+  std::array<float, 6> features;  ///< A position, then a direction.
+  Bearing bearing;
+};
 
-Bearing bearing_of(const ArmGeometry& arm, const Frame<double>& tool) noexcept {
+ReducedPose reduced(const ArmGeometry& arm, const Frame<double>& tool) {
   const Chain<double>& chain = arm.chain;
   const ChainAxis<double>& last = chain.axes[chain.axis_count - 1];
   Mat3<double> wrist = tool.rotation;  // To be the last axis's frame.
@@ -62,9 +68,39 @@ Bearing bearing_of(const ArmGeometry& arm, const Frame<double>& tool) noexcept {
   const Vec3<float> position =
       narrowed<float>(transposed_times(view, tool.position) * (1 / arm.size));
   const Vec3<float> direction = narrowed<float>(transposed_times(view, wrist.z) * direction_weight);
-  return {{position.x, position.y, position.z, direction.x, direction.y, direction.z},
-          bearing.first_turn,
-          bearing.last_turn};
+  return {{position.x, position.y, position.z, direction.x, direction.y, direction.z}, bearing};
+}
+
+/// Orders `poses` as the subtree at `node`, halving them along the feature that varies most.
+void split_seeds(std::span<ReducedPose> poses, int node, Seeds& seeds) {
+  if (poses.size() == Seeds::leaf_size) return;
+  using Features = Eigen::Array<float, 6, 1>;
+  Features sum = Features::Zero(), squares = sum;
+  for (const ReducedPose& pose : poses) {
+    sum += Features::Map(pose.features.data());
+    squares += Features::Map(pose.features.data()).square();
+  }
+  int feature = 0;
+  (squares * poses.size() - sum.square()).maxCoeff(&feature);
+  const std::size_t half = poses.size() / 2;
+  std::ranges::nth_element(poses, poses.begin() + half, {},
+                           [&](const ReducedPose& pose) { return pose.features[feature]; });
+  seeds.splits[node] = {feature, poses[half].features[feature]};
+  split_seeds(poses.first(half), 2 * node, seeds);
+  split_seeds(poses.last(half), 2 * node + 1, seeds);
+}
+
+}  // namespace
+
+Bearing bearing_of(const ArmGeometry& arm, const Frame<double>& tool) noexcept {
+  constexpr int leaves = Seeds::count / Seeds::leaf_size;
+  const auto [features, turns] = reduced(arm, tool);
+  int node = 1;
+  while (node < leaves) {
+    const Seeds::Split& split = arm.seeds.splits[node];
+    node = 2 * node + (features[split.feature] >= split.value);
+  }
+  return {(node - leaves) * Seeds::leaf_size, turns.first_turn, turns.last_turn};
 }
 
 void sow_seeds(ArmModel& model) {
@@ -75,23 +111,32 @@ void sow_seeds(ArmModel& model) {
   std::vector<Outcome> outcomes(Seeds::count);
   model.kernels->fk_batch(arm, q.data(), pose_rows(poses.data()), outcomes.data(), Seeds::count);
 
-  Seeds& seeds = model.geometry.seeds;
+  std::vector<ReducedPose> order(Seeds::count);
   for (int i = 0; i < Seeds::count; ++i) {
     const Placement<double> pose = plain(poses[i]);
-    const Bearing bearing =
-        bearing_of(arm, {rotation_matrix(pose.orientation), pose.position - arm.origin});
-    for (int j = 0; j < joints; ++j) seeds.q[j][i] = static_cast<float>(q[i * joints + j]);
-    for (int f = 0; f < Bearing::features; ++f) seeds.feature[f][i] = bearing.feature[f];
-    seeds.half_square[i] =
-        (square(bearing.feature[0]) + square(bearing.feature[1]) + square(bearing.feature[2])) / 2;
-    seeds.first_q[i] = seeds.q[0][i] - bearing.first_turn;
-    seeds.last_q[i] = seeds.q[joints - 1][i] - bearing.last_turn;
+    order[i] = reduced(arm, {rotation_matrix(pose.orientation), pose.position - arm.origin});
+    order[i].bearing.seed = i;
+  }
+  Seeds& seeds = model.geometry.seeds;
+  split_seeds(order, 1, seeds);
+  seeds.rows.resize(Seeds::count / Seeds::leaf_size * (joints + 2));
+  for (int i = 0; i < Seeds::count; ++i) {
+    const Bearing& own = order[i].bearing;
+    Seeds::Row* rows = &seeds.rows[i / Seeds::leaf_size * (joints + 2)];
+    const int k = i % Seeds::leaf_size;
+    for (int j = 0; j < joints; ++j)
+      rows[j].values[k] = static_cast<float>(q[own.seed * joints + j]);
+    rows[joints].values[k] = own.first_turn;
+    rows[joints + 1].values[k] = own.last_turn;
   }
 }
 
 JointVector ArmModel::seed(int index) const noexcept {
   JointVector q(joint_count());
-  for (int j = 0; j < q.size(); ++j) q[j] = geometry.seeds.q[j][index];
+  for (int j = 0; j < q.size(); ++j) {
+    q[j] = *geometry.seeds.values((index + 1) * Seeds::scattering_stride % Seeds::count, j,
+                                  joint_count());
+  }
   return q;
 }
 

@@ -1,14 +1,17 @@
 // Many descents at once in single precision, one to a lane. They only propose solutions.
 #pragma once
 
+#include <algorithm>
+
 #include "arm/kernels.hpp"
 #include "arm/step.hpp"
 
 namespace strutwork::STRUTWORK_ISA {
 
 class Swarm {
-  using T = FloatLanes;
-  static constexpr int lanes = T::size;
+  // More lanes than a leaf has seeds would save fewer iterations than they cost.
+  static constexpr int lanes = std::min<int>(FloatLanes::size, Seeds::leaf_size);
+  using T = xsimd::make_sized_batch_t<float, lanes>;
   static constexpr float never = std::numeric_limits<float>::infinity();
 
  public:
@@ -23,12 +26,13 @@ class Swarm {
 
   /// Starts from the seeds nearest the goal. A lane that arrives or stalls takes another seed.
   STRUTWORK_INLINE int search(const SearchPlan& plan) {
-    start_near(plan.bearing);
+    for (int j = 0; j < joints_; ++j) q_[j] = T(0);
+    sow(Mask<T>(true), plan.bearing, 0);
     T nearest_cost(never), nearest_q[max_joints];
     for (int j = 0; j < joints_; ++j) nearest_q[j] = q_[j];
     // Most searches end within these, which are quicker for only clamping joints to their limits.
     constexpr int free_iterations = 5;
-    int iteration = 0;
+    int iteration = 0, round = 0;
     while (iteration < plan.budget / lanes) {
       ++iteration;
       measure();
@@ -40,7 +44,7 @@ class Swarm {
       const Mask<T> nearer = spent && cost_ < nearest_cost;
       nearest_cost = select(nearer, cost_, nearest_cost);
       for (int j = 0; j < joints_; ++j) nearest_q[j] = select(nearer, q_[j], nearest_q[j]);
-      reseed(spent, iteration);
+      sow(spent, plan.bearing, ++round);
     }
     if (plan.nearest) read_lane(nearest_q, least_lane(nearest_cost), plan.nearest);
     return iteration;
@@ -116,43 +120,20 @@ class Swarm {
     forget(Mask<T>(true));
   }
 
-  /// Each lane takes the nearest of its own share of the seeds.
-  STRUTWORK_INLINE void start_near(const Bearing& bearing) {
-    const Seeds& seeds = arm_.seeds;
-    const float* const feature = bearing.feature;
-    const Vec3<float> position{feature[0], feature[1], feature[2]};
-    const Vec3<float> direction =
-        Vec3{feature[3], feature[4], feature[5]} * (goal_.aim == Aim::none ? 0.0F : 1.0F);
-    T least(never), chosen(0);
-    for (int i = 0; i < Seeds::count; i += lanes) {
-      const auto load = [&](int f) STRUTWORK_LAMBDA {
-        return Vec3{T::load_aligned(seeds.feature[f] + i),
-                    T::load_aligned(seeds.feature[f + 1] + i),
-                    T::load_aligned(seeds.feature[f + 2] + i)};
-      };
-      // Half the squared distance, less a constant.
-      const T distance =
-          T::load_aligned(seeds.half_square + i) - dot(load(0), position) - dot(load(3), direction);
-      chosen = select(distance < least, T(static_cast<float>(i)), chosen);
-      least = min(distance, least);
-    }
-    std::int32_t index[lanes];
-    xsimd::to_int(chosen + lane_numbers()).store_unaligned(index);
+  /// Gives the lanes in `mask` new seeds: near the goal and turned to it in the first rounds, and
+  /// then from anywhere, since a bearing can mislead.
+  STRUTWORK_INLINE void sow(const Mask<T>& mask, const Bearing& bearing, int round) {
+    constexpr int near_rounds = 8;
+    const bool near = round < near_rounds;
+    const int group = near ? (bearing.seed / lanes) ^ round : round * Seeds::scattering_stride;
+    const auto load = [&](int row) STRUTWORK_LAMBDA {
+      return T::load_aligned(arm_.seeds.values(group * lanes % Seeds::count, row, joints_));
+    };
     for (int j = 0; j < joints_; ++j) {
-      const float* column = j == 0 ? seeds.first_q : j == joints_ - 1 ? seeds.last_q : seeds.q[j];
-      q_[j] = from_lanes<T>([&](int k) STRUTWORK_LAMBDA { return column[index[k]]; });
-    }
-    q_[0] = confined(0, q_[0] + bearing.first_turn);
-    q_[joints_ - 1] = confined(joints_ - 1, q_[joints_ - 1] + bearing.last_turn);
-    forget(Mask<T>(true));
-  }
-
-  /// On each pass through the seeds, joints draw on different ones, so that no start is repeated.
-  STRUTWORK_INLINE void reseed(const Mask<T>& mask, int iteration) {
-    constexpr int groups = Seeds::count / lanes;
-    for (int j = 0; j < joints_; ++j) {
-      const int group = (iteration + j * (iteration / groups)) % groups;
-      q_[j] = select(mask, T::load_aligned(arm_.seeds.q[j] + group * lanes), q_[j]);
+      T seed = load(j);
+      if (near && j == 0) seed += bearing.first_turn - load(joints_);
+      if (near && j == joints_ - 1) seed += bearing.last_turn - load(joints_ + 1);
+      q_[j] = select(mask, confined(j, seed), q_[j]);
     }
     forget(mask);
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/calibration/model.hpp"
+#include "arm/model.hpp"
 
 namespace strutwork::calibration {
 namespace {
@@ -44,17 +45,25 @@ Arm adjusted_arm(const Arm& arm, Adjuster& adjuster) {
   return Arm(adjusted_origins(arm, adjuster));
 }
 
+/// The links of adjusted(), without the cost of preparing an arm for ik.
+std::vector<Link> adjusted_links(const Arm& arm, const Vector& offsets) {
+  Adjuster adjuster(offsets);
+  return (arm.dh() ? arm_spec(adjusted_rows(*arm.dh(), adjuster)) : adjusted_origins(arm, adjuster))
+      .tree.links;
+}
+
 class ArmPredictor {
  public:
   ArmPredictor(const Arm& nominal, const Model& model, const Vector& offsets, bool with_slopes)
       : arm_(adjusted(nominal, offsets)), parameters_(with_slopes ? offsets.size() : 0) {
     if (!with_slopes) return;
     const std::vector<Link>& links = arm_.spec().tree.links;
-    const std::vector<Nudged<Arm>> arms = nudged(nominal, model, offsets);
+    const auto arms =
+        nudged(model, offsets, [&](const Vector& at) { return adjusted_links(nominal, at); });
     for (int k = 0; k < offsets.size(); ++k) {
       for (int link = arm_.tip_link(); link > 0; link = links[link].parent) {
-        const Vector6 motion = difference(arms[k].over.spec().tree.links[link].joint.origin,
-                                          arms[k].under.spec().tree.links[link].joint.origin);
+        const Vector6 motion =
+            difference(arms[k].over[link].joint.origin, arms[k].under[link].joint.origin);
         if (motion.norm() > 1e-9 * arms[k].width)
           shifts_.push_back({k, link, motion / arms[k].width});
       }

@@ -81,14 +81,13 @@ struct Nudged {
   double width;
 };
 
-/// Central differences of the geometry, from which a model works out its slopes.
-template <class Robot>
-std::vector<Nudged<Robot>> nudged(const Robot& robot, const Model& model, const Vector& offsets) {
-  std::vector<Nudged<Robot>> result;
+/// Central differences of the geometry make(offsets), from which a model works out its slopes.
+template <class Make>
+auto nudged(const Model& model, const Vector& offsets, const Make& make) {
+  std::vector<Nudged<decltype(make(offsets))>> result;
   for (Eigen::Index k = 0; k < offsets.size(); ++k) {
     const Vector step = Vector::Unit(offsets.size(), k) * 1e-6 * model.scale(k);
-    result.push_back(
-        {adjusted(robot, offsets - step), adjusted(robot, offsets + step), 2 * step[k]});
+    result.push_back({make(offsets - step), make(offsets + step), 2 * step[k]});
   }
   return result;
 }

@@ -51,7 +51,8 @@ class PlatformPredictor {
   PlatformPredictor(const Platform& nominal, const Model& model, const Vector& offsets,
                     bool with_slopes)
       : platform_(adjusted(nominal, offsets)), closures_(model.closures) {
-    if (with_slopes) nudged_ = nudged(nominal, model, offsets);
+    if (!with_slopes) return;
+    nudged_ = nudged(model, offsets, [&](const Vector& at) { return adjusted(nominal, at); });
     for (const Parameter& parameter : model.parameters) legs_.push_back(parameter.part);
   }
 
