@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <strutwork/arm/to_mechanism.hpp>
 #include <strutwork/arm/tracker.hpp>
 #include <strutwork/io/robot_file.hpp>
+#include <strutwork/mechanism/solver.hpp>
 
 #include "peers/kdl.hpp"
 #include "peers/pinocchio.hpp"
@@ -21,11 +23,12 @@ const IkOptions timed_options{.tolerance = 1e-6};
 struct Subject {
   std::string name;
   Arm arm;
-  double kdl_target;
+  double kdl_target = 0;
 };
 
-Arm load_arm(const std::string& file, const std::string& tip) {
-  return std::get<Arm>(load_robot(STRUTWORK_ROBOT_DATA "/" + file, {.tip = tip}).robot);
+Arm load_arm(const std::string& file, const std::string& tip, const std::string& base = "") {
+  return std::get<Arm>(
+      load_robot(STRUTWORK_ROBOT_DATA "/" + file, {.base = base, .tip = tip}).robot);
 }
 
 struct Samples {
@@ -83,9 +86,9 @@ Score score_ik(const std::string& work, const Arm& arm, const std::vector<Pose>&
   return {.work = work, .ours = ours, .checks = audit.text()};
 }
 
-double compare_with_kdl(const Subject& subject) {
+double compare_with_kdl(const Subject& subject, std::size_t count) {
   const Arm& arm = subject.arm;
-  const Samples samples(arm, 5000);
+  const Samples samples(arm, count);
   Score score =
       score_ik("ik with no guess, " + subject.name, arm, samples.poses, timed_options.tolerance,
                [&](std::size_t i) { return arm.ik(samples.poses[i], timed_options); });
@@ -173,6 +176,39 @@ void compare_with_pinocchio(const Subject& subject) {
       pose_gap);
 }
 
+/// Pinocchio's rnea has no damping or friction, so ours are taken off before they are compared.
+void compare_with_rnea(const Subject& subject) {
+  const Arm& arm = subject.arm;
+  const Samples samples(arm, 1024);
+  const std::vector<double> rates(samples.rows.rbegin(), samples.rows.rend());
+  const auto rate = [&](std::size_t i) {
+    return Vector::Map(&rates[i * samples.joints], samples.joints);
+  };
+  Pinocchio peer(arm.spec().tree, arm.spec().gravity);
+  std::vector<double> expected(rates.size()), tau(rates.size());
+  const double theirs =
+      nanoseconds(samples.size(), [&] { peer.rnea(samples.rows, rates, rates, expected); });
+
+  MechanismSolver solver(to_mechanism(arm));
+  std::size_t failures = 0;
+  const double ours = nanoseconds(samples.size(), [&] {
+    failures = 0;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const ForceResult result = solver.inverse_dynamics(samples.q(i), rate(i), rate(i));
+      std::ranges::copy(result.tau, &tau[i * samples.joints]);
+      failures += !result.solved();
+    }
+  });
+  double worst = 0;
+  for (std::size_t k = 0; k < tau.size(); ++k) {
+    const Joint& joint = arm.joint(static_cast<int>(k % samples.joints));
+    const double drag = joint.damping * rates[k] + std::copysign(joint.friction, rates[k]);
+    worst = std::max(std::abs(tau[k] - drag - expected[k]), worst);
+  }
+  print({"inverse dynamics, " + subject.name, ours, Pinocchio::name() + " rnea", theirs, 0,
+         fmt::format("{} failed; they differ by at most {:.1e}", failures, worst)});
+}
+
 /// At the default tolerance.
 void count_successes(const Subject& subject) {
   const Arm& arm = subject.arm;
@@ -212,8 +248,23 @@ int main() {
       {"Kinova", load_arm("kinova_description/robots/kinova.urdf", "j2s6s200_end_effector"), 0}};
   print_heading("Arms, at a tolerance of 1e-6");
   for (const Subject& subject : subjects) {
-    time_motion(subject, compare_with_kdl(subject));
+    time_motion(subject, compare_with_kdl(subject, 5000));
     compare_with_pinocchio(subject);
+    compare_with_rnea(subject);
+  }
+  print_heading("Other arms, at a tolerance of 1e-6");
+  for (const Subject& subject : std::vector<Subject>{
+           {"finger, 3 joints",
+            load_arm("finger_edu_description/robots/finger_edu.urdf", "finger_tip_link")},
+           {"SO-101, 5 joints",
+            load_arm("so_arm_description/urdf/so101.urdf", "gripper_frame_link")},
+           {"Z1, 6 joints", load_arm("z1_description/urdf/z1.urdf", "link06")},
+           {"Baxter, 7 joints", load_arm("baxter_description/urdf/baxter.urdf", "left_hand_link")},
+           {"TIAGo, 8 joints", load_arm("tiago_description/robots/tiago.urdf", "arm_tool_link")},
+           {"Talos foot to foot, 12 joints", load_arm("talos_data/robots/talos_reduced.urdf",
+                                                      "right_sole_link", "left_sole_link")}}) {
+    compare_with_kdl(subject, 300);
+    compare_with_rnea(subject);
   }
   print_heading("Arm ik on hard targets, at a tolerance of 1e-9");
   for (const Subject& subject : subjects) count_successes(subject);

@@ -153,6 +153,26 @@ void compare(const std::string& name, double seconds, double reach,
   }
 }
 
+/// A robot with no exact table, so the two routes check each other.
+void compare_example(const std::string& name, double reach) {
+  const Platform platform = std::get<Platform>(load_example(name).robot);
+  const MotionRows motion = lap(platform, 2, reach);
+  OpenedTree peer(platform, motion);
+  const double rnea = nanoseconds(motion.count, [&] { peer.rnea(); });
+  const std::string peer_name = Pinocchio::name() + " rnea alone";
+  const Tracking general(to_mechanism(platform), motion);
+  for (const bool batch : {false, true}) {
+    const FastPath fast(platform, motion, batch);
+    print({name + (batch ? ", platform, batch" : ", platform, one call"), fast.time, peer_name,
+           rnea, 0,
+           fmt::format("{} failed; forces {:.0e} of peak from the general engine's", fast.failures,
+                       share_of_peak(fast.tau, general.tau))});
+  }
+  print({name + ", general engine, tracking at 1 kHz", general.time, peer_name, rnea, 0,
+         general.checks(motion.count) +
+             fmt::format("; power {:.0e} of peak from the peer's", peer.power_error(general.tau))});
+}
+
 }  // namespace
 }  // namespace strutwork::bench
 
@@ -161,4 +181,10 @@ int main() {
   print_heading("Closed-chain inverse dynamics");
   compare("do-3rrr", 3, 0.04, "do-3rrr-mechanism");
   compare("stewart", 2, 0.08);
+  print_heading("Inverse dynamics of other platforms");
+  compare_example("delta", 0.03);
+  compare_example("rotary-hexapod", 0.004);
+  compare_example("slider-hexapod", 0.02);
+  compare_example("shake-table", 0.02);
+  compare_example("cable-robot", 0.1);
 }

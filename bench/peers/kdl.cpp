@@ -23,7 +23,7 @@ KDL::Chain to_kdl(const Arm& arm) {
     const Pose& end = j + 1 < arm.joint_count() ? here : frames[arm.tip_link()];
     const Pose origin = last.inverse() * here;
     const KDL::Joint joint(to_kdl(origin.position), to_kdl(origin.orientation * arm.joint(j).axis),
-                           KDL::Joint::RotAxis);
+                           arm.is_rotary(j) ? KDL::Joint::RotAxis : KDL::Joint::TransAxis);
     chain.addSegment(KDL::Segment(joint, to_kdl(last.inverse() * end)));
     last = here;
   }
@@ -44,7 +44,7 @@ std::optional<JointVector> KdlWithRestarts::ik(const Pose& target, Random& rando
     if (solver_.CartToJnt(start, goal, found) != KDL::SolverI::E_NOERROR) continue;
     for (int j = 0; j < arm_.joint_count(); ++j) {
       const Range range = test::sampled_range(arm_, j);
-      found(j) = nearest_turn(found(j), (range.lower + range.upper) / 2);
+      if (arm_.is_rotary(j)) found(j) = nearest_turn(found(j), (range.lower + range.upper) / 2);
     }
     if (test::within_limits(arm_, found.data)) return found.data;
   }
