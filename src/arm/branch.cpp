@@ -89,6 +89,22 @@ class BranchChoice {
   int stray_count_ = 0;
 };
 
+/// Takes the turns nearest the guess. A solution that is only just past a limit there, or is one of
+/// many at a singularity, is pulled in and not sent a whole turn away.
+void turn_towards(const ArmModel& model, const Goal& goal, const Joints& guess, Attempt& solution,
+                  int& iterations) {
+  const ArmGeometry& arm = model.geometry;
+  choose_turns(arm, guess.data(), solution.q);
+  JointVector near = solution.q;
+  for (int j = 0; j < near.size(); ++j) {
+    if (arm.periodic[j] && abs(near[j] - guess[j]) > pi) near[j] = nearest_turn(near[j], guess[j]);
+  }
+  if (near == solution.q) return;
+  const Attempt pulled_in(model, goal, {&arm.limits, descent_iterations}, near.data());
+  iterations += pulled_in.iterations;
+  if (pulled_in.converged && (pulled_in.q - near).norm() < neighbourhood) solution = pulled_in;
+}
+
 }  // namespace
 
 // Steps along the path are kept short enough that the Jacobian changes by less than itself. They
@@ -172,7 +188,7 @@ IkResult Arm::ik(const Pose& target, const Joints& guess, const IkOptions& optio
     result.iterations = iterations;
     return result;
   }
-  choose_turns(arm, guess.data(), found->q);
+  turn_towards(*model_, *goal, guess, *found, iterations);
   return solved_result(arm, *found, iterations);
 }
 

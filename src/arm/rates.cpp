@@ -45,25 +45,99 @@ Vector6 task_part(const Goal& goal, const Vector6& motion) {
   return part;
 }
 
-/// The least joint rates that give `wanted`, if any come within a millionth of it and of `scale`.
-/// Rates that are rounded or differenced agree less well in the `coordinates` beyond the joints'.
-std::optional<JointVector> rates_for(const ArmModel& model, const Goal& goal,
-                                     const ArmJacobian& jacobian, const Vector6& wanted,
-                                     double scale, int coordinates) {
+/// The scaled joint rates nearest `rates` that come nearest to giving `wanted`.
+JointVector fit_rates(const ArmJacobian& jacobian, const Vector6& wanted, JointVector rates) {
   const LeastSquares inverse(jacobian, rank_damping);
-  JointVector rates = JointVector::Zero(jacobian.cols());
-  Vector6 missing = wanted;
-  for (int pass = 0; pass < 3; ++pass) {
-    rates += inverse.solve(missing);
-    missing = wanted - jacobian.lazyProduct(rates);
-  }
-  const bool spare = jacobian.cols() < coordinates && inverse.rank() == jacobian.cols();
-  if (!(missing.norm() <= (spare ? 1e-2 : 1e-6) * (wanted.norm() + scale))) return std::nullopt;
-  for (int j = 0; j < rates.size(); ++j) {
-    if (model.geometry.chain.joint_slides[j]) rates[j] *= goal.length;
-  }
+  for (int pass = 0; pass < 3; ++pass) rates += inverse.solve(wanted - jacobian.lazyProduct(rates));
   return rates;
 }
+
+/// The least joint speeds for a velocity at one place, and their rate of change. Like a tracker, a
+/// redundant arm holds joints that would pass a limit which they have reached.
+class RateFit {
+ public:
+  RateFit(const ArmModel& model, const Goal& goal, const Joints& q, const Vector6& velocity,
+          int coordinates)
+      : coordinates_(coordinates),
+        model_(model),
+        goal_(goal),
+        q_(q),
+        units_(q.size()),
+        moving_(JointVector::Ones(q.size())) {
+    for (int j = 0; j < q.size(); ++j) {
+      units_[j] = model.geometry.chain.joint_slides[j] ? goal.length : 1;
+    }
+    if (!fit_speeds(velocity)) return;
+    for (int j = 0; j < q.size(); ++j) {
+      const Range& range = model.joint(j).range;
+      const bool leaves = q[j] == ((*speeds_)[j] > 0 ? range.upper : range.lower);
+      if (!leaves || moving_[j] == 0) continue;
+      moving_[j] = 0;
+      if (fit_speeds(velocity)) {
+        j = -1;  // The others have changed.
+      } else {
+        moving_[j] = 1;
+      }
+    }
+  }
+
+  std::optional<JointVector> speeds() const {
+    return speeds_ ? std::optional<JointVector>(speeds_->cwiseProduct(units_)) : std::nullopt;
+  }
+
+  std::optional<JointVector> accelerations(const Vector6& wanted, double scale,
+                                           bool redundant) const {
+    const ArmJacobian jacobian = columns(q_);
+    const JointVector rates = fit_rates(jacobian, wanted, redundant ? self_motion() : rest());
+    if (!gives(jacobian, rates, wanted, scale + speeds_->squaredNorm())) return std::nullopt;
+    return rates.cwiseProduct(units_);
+  }
+
+ private:
+  JointVector rest() const { return JointVector::Zero(q_.size()); }
+
+  ArmJacobian columns(const JointVector& q) const {
+    return task_jacobian(model_, goal_, q) * moving_.asDiagonal();
+  }
+
+  /// Whether `rates` come within a millionth of `wanted` and of `scale`, and are not huge beside
+  /// them. Rates that are rounded or differenced agree less well in coordinates beyond the joints'.
+  bool gives(const ArmJacobian& jacobian, const JointVector& rates, const Vector6& wanted,
+             double scale = 0) const {
+    const bool spare = jacobian.cols() < coordinates_ &&
+                       LeastSquares(jacobian, rank_damping).rank() == jacobian.cols();
+    const double size = wanted.norm() + scale;
+    return (wanted - jacobian.lazyProduct(rates)).norm() <= (spare ? 1e-2 : 1e-6) * size &&
+           rates.norm() <= max_magnification * size;
+  }
+
+  /// Changes nothing if no speeds will do.
+  bool fit_speeds(const Vector6& velocity) {
+    const ArmJacobian jacobian = columns(q_);
+    const JointVector speeds = fit_rates(jacobian, velocity, rest());
+    const bool fits = gives(jacobian, speeds, velocity);
+    if (fits) speeds_ = speeds;
+    return fits;
+  }
+
+  /// The acceleration that moves no tool but keeps the speeds least as the arm moves on: the rate
+  /// of change of their projection J⁺·J.
+  JointVector self_motion() const {
+    const double time = 1e-5 / (speeds_->norm() + 1e-100);
+    const auto projected = [&](double t) {
+      const ArmJacobian jacobian = columns(q_ + t * speeds_->cwiseProduct(units_));
+      return fit_rates(jacobian, jacobian.lazyProduct(*speeds_), rest());
+    };
+    return (projected(time) - projected(-time)) / (2 * time);
+  }
+
+  int coordinates_;  ///< Of the task.
+  const ArmModel& model_;
+  const Goal& goal_;
+  JointVector q_, units_;
+  JointVector moving_;                 ///< 1, or 0 for a joint that is held.
+  std::optional<JointVector> speeds_;  ///< Scaled.
+};
 
 Status speed_status(const ArmModel& model, const Joints& qd, Status otherwise) {
   for (int j = 0; j < qd.size(); ++j) {
@@ -117,9 +191,9 @@ JointRates Arm::joint_rates(const Joints& q, const Vector6& velocity, const Vect
       !(task_part(*goal, velocity) + task_part(*goal, acceleration)).allFinite()) {
     return {Status::bad_input, unknown, unknown};
   }
-  const ArmJacobian columns = task_jacobian(*model_, *goal, q);
-  if (const auto qd =
-          rates_for(*model_, *goal, columns, task_part(*goal, velocity), 0, task.coordinates())) {
+  const int usual_rank = freedoms(task);
+  const RateFit fit(*model_, *goal, q, task_part(*goal, velocity), task.coordinates());
+  if (const auto qd = fit.speeds()) {
     const PoseRates coasting = pose_rates(q, *qd, JointVector());
     Vector6 wanted = acceleration - coasting.acceleration;
     if (task.aim == Aim::direction) {
@@ -127,13 +201,14 @@ JointRates Arm::joint_rates(const Joints& q, const Vector6& velocity, const Vect
       const Vector3 spin = coasting.velocity.tail<3>();
       wanted.tail<3>() += velocity.tail<3>().cross(spin);
     }
-    const double scale = task_part(*goal, acceleration).norm() + qd->squaredNorm();
-    if (const auto qdd = rates_for(*model_, *goal, columns, task_part(*goal, wanted), scale,
-                                   task.coordinates())) {
+    const double scale = task_part(*goal, acceleration).norm();
+    if (const auto qdd =
+            fit.accelerations(task_part(*goal, wanted), scale, usual_rank < joint_count())) {
       return {coasting.status, *qd, *qdd};
     }
   }
-  const bool singular = LeastSquares(columns, 1e-8).rank() < freedoms(task);
+  const ArmJacobian columns = task_jacobian(*model_, *goal, q);
+  const bool singular = LeastSquares(columns, 1 / square(max_magnification)).rank() < usual_rank;
   return {singular ? Status::singular : Status::unreachable, unknown, unknown};
 }
 

@@ -25,7 +25,7 @@ double squared_tool_step(const Goal& goal, const Pose& from, const Pose& to) {
 }
 
 /// The most that any joint moves, scaled as the goal's Jacobian is.
-double largest_move(const ArmGeometry& arm, const Goal& goal, const JointVector& from,
+double largest_move(const ArmGeometry& arm, const Goal& goal, const double* from,
                     const JointVector& to) {
   double largest = 0;
   for (int j = 0; j < to.size(); ++j) {
@@ -33,6 +33,62 @@ double largest_move(const ArmGeometry& arm, const Goal& goal, const JointVector&
     largest = max(arm.chain.joint_slides[j] ? move / goal.length : move, largest);
   }
   return largest;
+}
+
+/// Whether the joints make nearly all of a move during one half of the tool's step. Where the path
+/// is continuous they share it: at worst 71% to 29%, beside a full stretch.
+bool is_lopsided(const ArmModel& model, const Goal& from_goal, const Goal& goal,
+                 const JointVector& from, const JointVector& to) {
+  const auto mean = [](const Vec3<double>& a, const Vec3<double>& b) { return (a + b) * 0.5; };
+  const Mat3<double>&a = from_goal.frame.rotation, &b = goal.frame.rotation;
+  Goal halfway = goal;  // A descent takes the mean of two rotations for the one between them.
+  halfway.frame = {{mean(a.x, b.x), mean(a.y, b.y), mean(a.z, b.z)},
+                   mean(from_goal.frame.position, goal.frame.position)};
+  const ArmGeometry& arm = model.geometry;
+  const JointVector start = (from + to) / 2;
+  const Attempt middle(model, halfway, {&arm.no_limits, descent_iterations}, start.data());
+  return largest_move(arm, goal, start.data(), middle.q) >
+         0.35 * largest_move(arm, goal, from.data(), to);
+}
+
+/// The limits, less those that `q` has passed. Held to those, a redundant arm would snap back.
+JointBounds limits_not_passed(const ArmGeometry& arm, const JointVector& q) {
+  JointBounds bounds = arm.limits;
+  for (int j = 0; j < q.size(); ++j) {
+    if (q[j] < bounds.lower[j]) bounds.lower[j] = -infinity;
+    if (q[j] > bounds.upper[j]) bounds.upper[j] = infinity;
+  }
+  return bounds;
+}
+
+/// It grows as joints near their limits.
+double crowding(const ArmGeometry& arm, const JointVector& q) {
+  double sum = 0;
+  for (int j = 0; j < q.size(); ++j) {
+    const double room = min(q[j] - arm.limits.lower[j], arm.limits.upper[j] - q[j]);
+    sum += 1 / square(room / (arm.chain.joint_slides[j] ? arm.size : 1) + 1e-6);
+  }
+  return sum;
+}
+
+/// Of a dozen or so solutions, the one that leaves a motion the most room.
+IkResult roomiest_solution(const Arm& arm, const Pose& target, const IkOptions& options) {
+  IkResult best = arm.ik(target, options);
+  if (!best.ok()) return best;
+  constexpr int start_count = 32;
+  const int joints = arm.joint_count();
+  std::array<double, start_count * max_joints> starts;
+  for (int i = 0; i < start_count; ++i) {
+    JointVector::Map(&starts[i * joints], joints) = arm.model().seed(i);
+  }
+  std::array<JointResult, 16> others;
+  const int count =
+      arm.refine_all(target, std::span(starts).first(start_count * joints), others, options);
+  const ArmGeometry& geometry = arm.model().geometry;
+  for (const JointResult& other : std::span(others).first(count)) {
+    if (crowding(geometry, other.q) < 0.99 * crowding(geometry, best.q)) best = {other};
+  }
+  return best;
 }
 
 }  // namespace
@@ -70,29 +126,43 @@ IkResult ArmTracker::follow(const Pose& target) const noexcept {
   const std::optional<Goal> goal = make_goal(arm, target, options_);
   if (!goal) return unsolved_result(model, Status::bad_input);
 
-  // A joint that leaves a full stretch moves as the root of the tool's step. Any more is a jump.
-  const double allowed =
-      5 * sqrt(sqrt(squared_tool_step(*goal, pose_, target)) + 4 * options_.tolerance);
-  int iterations = 0;
-  const auto continues = [&](const Attempt& attempt) {
-    iterations += attempt.iterations;
-    const double move = largest_move(arm, *goal, q_, attempt.q);
-    return attempt.converged && move <= allowed &&
-           (move < neighbourhood / 5 || joined_directly(model, *goal, q_, attempt.q));
-  };
-
   // Carrying the joints' speed on takes them through a singularity, not back from it. Motion that
   // leaves the tool still must not be carried on, or a redundant arm would drift ever faster.
   double predicted[max_joints];
   for (int j = 0; j < q_.size(); ++j) predicted[j] = q_[j] + step_[j] + step_change_[j];
-  for (const JointBounds* bounds : {&arm.limits, &arm.no_limits}) {
+
+  const double tool_step = sqrt(squared_tool_step(*goal, pose_, target));
+  const auto move_to = [&](const JointVector& q) { return largest_move(arm, *goal, q_.data(), q); };
+  const auto is_foreseen = [&](const JointVector& q, double move) {
+    return largest_move(arm, *goal, predicted, q) < move / 3;
+  };
+  const auto is_jump = [&](const JointVector& q, double move) {
+    // A joint that leaves a full stretch moves as the root of the tool's step, and none can do
+    // more.
+    if (move > 5 * sqrt(tool_step + 4 * options_.tolerance)) return true;
+    return move > max(0.03, 10 * tool_step) && !is_foreseen(q, move) &&
+           is_lopsided(model, *make_goal(arm, pose_, options_), *goal, q_, q);
+  };
+  int iterations = 0;
+  const auto continues = [&](const Attempt& attempt) {
+    iterations += attempt.iterations;
+    const double move = move_to(attempt.q);
+    return attempt.converged && !is_jump(attempt.q, move) &&
+           (move < neighbourhood / 5 || is_foreseen(attempt.q, move) ||
+            joined_directly(model, *goal, q_, attempt.q));
+  };
+
+  std::optional<JointBounds> opened;
+  if (redundant_ && range_status(arm, q_) != Status::ok) opened = limits_not_passed(arm, q_);
+  const JointBounds* const limits = opened ? &*opened : &arm.limits;
+  for (const JointBounds* bounds : {limits, &arm.no_limits}) {
     const DescentPlan plan{bounds, descent_iterations, true, redundant_ ? q_.data() : nullptr};
     const Attempt attempt(model, *goal, plan, predicted);
     if (continues(attempt)) return solved_result(arm, attempt, iterations);
   }
 
   // Long steps and sudden turns defeat the prediction.
-  for (const JointBounds* bounds : {&arm.limits, &arm.no_limits}) {
+  for (const JointBounds* bounds : {limits, &arm.no_limits}) {
     const Attempt attempt(model, *goal, {bounds, descent_iterations}, q_.data());
     if (continues(attempt)) return solved_result(arm, attempt, iterations);
   }
@@ -101,9 +171,7 @@ IkResult ArmTracker::follow(const Pose& target) const noexcept {
     for (int j = 0; j < q_.size(); ++j) {
       if (arm.periodic[j]) found->q[j] = nearest_turn(found->q[j], q_[j]);
     }
-    if (largest_move(arm, *goal, q_, found->q) <= allowed) {
-      return solved_result(arm, *found, iterations);
-    }
+    if (!is_jump(found->q, move_to(found->q))) return solved_result(arm, *found, iterations);
   }
   IkResult result = solve_anywhere(model, *goal, q_.data());
   iterations += result.iterations;
@@ -113,16 +181,24 @@ IkResult ArmTracker::follow(const Pose& target) const noexcept {
 }
 
 IkResult ArmTracker::update(const Pose& target) noexcept {
-  IkResult result = samples_ == 0 ? arm_.ik(target, q_, options_) : follow(target);
+  IkResult result = samples_ > 0    ? follow(target)
+                    : q_.size() > 0 ? arm_.ik(target, q_, options_)
+                                    : roomiest_solution(arm_, target, options_);
   if (samples_ == 0) {
     if (result.ok()) rest_at(result.q, target);
   } else if (result.solved()) {
+    double largest_step = 0, largest_change = 0;
     for (int j = 0; j < q_.size(); ++j) {
       const double step = result.q[j] - q_[j];
       step_change_[j] = samples_ > 1 ? step - step_[j] : 0;
       step_[j] = step;
       q_[j] = result.q[j];
+      largest_step = max(abs(step), largest_step);
+      largest_change = max(abs(step_change_[j]), largest_change);
     }
+    // A jolt, as after failed samples, says nothing of the next step. Carried on, it would throw
+    // the arm back across a singularity.
+    if (largest_change > largest_step / 2) step_change_.setZero();
     pose_ = target;
     samples_ = std::min(samples_ + 1, 3);
   }

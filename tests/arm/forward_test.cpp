@@ -133,6 +133,9 @@ TEST(ArmForward, AStretchedArmCannotMoveOutwards) {
   const Arm arm = three_link();
   EXPECT_EQ(arm.joint_rates(Vector3::Zero(), Vector6::Unit(0), none, position).status,
             Status::singular);
+  // Here the elbow would turn at 500,000 rad/s.
+  EXPECT_EQ(arm.joint_rates(Vector3(0, 0, 1e-5), Vector6::Unit(0), none, position).status,
+            Status::singular);
   EXPECT_EQ(arm.freedoms(), 3);
   EXPECT_EQ(panda().freedoms(), 6);
   EXPECT_EQ(ur5().freedoms({Aim::direction}), 5);

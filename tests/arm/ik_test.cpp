@@ -131,6 +131,18 @@ TEST(ArmIk, AnyGuessKeepsItsBranchAndItsTurns) {
   }
 }
 
+TEST(ArmIk, ASolutionAtALimitKeepsTheGuesssTurn) {
+  const Arm arm = ur5();
+  Random random(6);
+  for (int i = 0; i < 100; ++i) {
+    JointVector q = Vector6(2 * pi, -1, 1.2, 0.4, 1, -2 * pi), guess = q;
+    for (double& value : guess) value += random.uniform(-0.05, 0.05);
+    const IkResult result = arm.ik(arm.fk(q).pose, guess);
+    ASSERT_EQ(result.status, Status::ok);
+    ASSERT_LT((result.q - q).norm(), 1e-7);
+  }
+}
+
 TEST(ArmIk, AGuessChoosesTheElbowEvenPastALimit) {
   const Arm arm = three_link();
   const Pose target = arm.fk(Vector3(0.5, 0.1, -1.2)).pose;

@@ -57,6 +57,28 @@ TEST(ArmTracker, NeverCallsAJumpOk) {
   }
 }
 
+TEST(ArmTracker, RoundedTargetsDoNotMakeTheElbowFlutter) {
+  const Arm arm = ur5();
+  Random random(2);
+  for (int trial = 0; trial < 40; ++trial) {
+    const JointVector start = six(0.3, -1, 0.1, 0.4, 1, 0);
+    JointVector step = random_joints(arm, random) / 4000;
+    step[2] = -1e-3;
+    ArmTracker tracker(arm, {}, start);
+    JointVector last;
+    for (int i = 0; i < 300; ++i) {
+      Pose target = arm.fk(JointVector(start + i * step)).pose;
+      target.position = (target.position * 1e6).array().round() / 1e6;
+      const IkResult result = tracker.update(target);
+      if (result.ok() && last.size() > 0) {
+        ASSERT_LT(largest_gap(result.q, last), 0.01) << trial << ' ' << i;
+      }
+      last = result.ok() ? result.q : JointVector();
+    }
+    EXPECT_EQ(last.size(), 6) << trial;
+  }
+}
+
 TEST(ArmTracker, RunsPastALimitAndBackWithoutChangingTurn) {
   const Arm arm = ur5();
   const auto at = [](int i) { return six(6 + std::sin(0.01 * i), -1, 1.2, 0.4, 1, 0); };
@@ -97,6 +119,82 @@ TEST(ArmTracker, ARedundantArmStopsWhenItsToolDoes) {
       if (i == 200) at_stop = result.q;
     }
     EXPECT_LT(largest_gap(tracker.q(), at_stop), 1e-4);
+  }
+}
+
+JointVector seven(double a, double b, double c, double d, double e, double f, double g) {
+  return (JointVector(7) << a, b, c, d, e, f, g).finished();
+}
+
+TEST(ArmTracker, CoarseStepsCarryOnThroughASingularity) {
+  const Arm arm = ur5();
+  const auto at = [](int i) -> JointVector {
+    return six(0.3, -1, 1.2, 0.4, 0.9, 0) + i * six(0.05, 0.02, -0.03, 0.04, -0.2, 0.1);
+  };
+  ArmTracker tracker(arm, {}, at(0));
+  for (int i = 0; i < 10; ++i) {
+    const IkResult result = tracker.update(arm.fk(at(i)).pose);
+    ASSERT_EQ(result.status, Status::ok) << i;
+    ASSERT_LT(largest_gap(result.q, at(i)), 1e-6) << i;
+  }
+}
+
+TEST(ArmTracker, ARedundantArmComesBackFromPastALimitSmoothly) {
+  const Arm arm = panda();
+  const auto at = [](int i) {
+    const double swing = std::sin(pi * i / 1000);
+    return seven(2.3 + 1.5 * swing, -1.1, -1.3, -1.4 + 0.4 * swing, -0.9, 1.8, 0.8);
+  };
+  ArmTracker tracker(arm, {}, at(0));
+  JointVector last = at(0);
+  int returns = 0;
+  Status before = Status::ok;
+  for (int i = 0; i <= 1000; ++i) {
+    const IkResult result = tracker.update(arm.fk(at(i)).pose);
+    ASSERT_TRUE(result.solved()) << i;
+    if (before == Status::out_of_range) {
+      ASSERT_LT(largest_gap(result.q, last), 0.01) << i;
+      returns += result.ok();
+    }
+    last = result.q;
+    before = result.status;
+  }
+  EXPECT_EQ(returns, 1);
+}
+
+TEST(ArmTracker, WithNoGuessAMotionStartsFarFromTheLimits) {
+  const Arm arm = panda();
+  Random random(5);
+  const JointVector middle = seven(0, 0, 0, -1.57, 0, 1.87, 0);
+  for (int trial = 0; trial < 30; ++trial) {
+    const JointVector from = middle + (random_joints(arm, random) - middle) / 2;
+    const JointVector step = (random_joints(arm, random) - middle) / 250;
+    ArmTracker tracker(arm);
+    for (int i = 0; i < 50; ++i) {
+      const Pose target = arm.fk(JointVector(from + i * step)).pose;
+      ASSERT_EQ(tracker.update(target).status, Status::ok) << trial << ' ' << i;
+    }
+  }
+}
+
+TEST(ArmTracker, ARedundantArmsRatesAreThoseOfItsPath) {
+  const Arm arm = panda();
+  const JointVector qd = seven(0.6, 0.3, -0.5, 0.4, 0.7, -0.3, 0.5), none;
+  for (const double first_joint : {0.0, 2.8973}) {  // The second is held at its limit.
+    for (const Aim aim : {Aim::orientation, Aim::direction, Aim::none}) {
+      const JointVector start = seven(first_joint, 0.5, 0.3, -1.5, 0.2, 1.8, 0);
+      const double h = 1e-4;
+      ArmTracker tracker(arm, {{aim}, 1e-13}, start);
+      std::vector<JointVector> path;
+      for (int i = 0; i < 7; ++i) {
+        path.push_back(tracker.update(arm.fk(JointVector(start + i * h * qd)).pose).q);
+      }
+      const PoseRates tool = arm.pose_rates(JointVector(start + 5 * h * qd), qd, none);
+      const JointRates rates = arm.joint_rates(path[5], tool.velocity, tool.acceleration, {aim});
+      ASSERT_EQ(rates.status, Status::ok);
+      EXPECT_LT(largest_gap(rates.qd, (path[6] - path[4]) / (2 * h)), 1e-3);
+      EXPECT_LT(largest_gap(rates.qdd, (path[6] - 2 * path[5] + path[4]) / (h * h)), 3e-3);
+    }
   }
 }
 

@@ -106,8 +106,9 @@ class Arm {
   double conditioning(const Joints& q) const noexcept;
   /// An empty `qdd` means 0.
   PoseRates pose_rates(const Joints& q, const Joints& qd, const Joints& qdd) const noexcept;
-  /// The least joint rates that give the task's part of a velocity and an acceleration. If none do,
-  /// the status is `singular`, or `unreachable` where the arm has too few joints to come within 1%.
+  /// The joint rates that give the task's part of a velocity and an acceleration; for a redundant
+  /// arm, those of a tracker's path. If none do, or only huge ones, the status is `singular`, or
+  /// `unreachable` where the arm has too few joints to come within 1%.
   JointRates joint_rates(const Joints& q, const Vector6& velocity,
                          const Vector6& acceleration = Vector6::Zero(),
                          const Task& task = {}) const noexcept;

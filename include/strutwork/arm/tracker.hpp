@@ -7,8 +7,8 @@ namespace strutwork {
 /// Follows a tool's motion from sample to sample on one branch. Use one for each thread.
 class ArmTracker {
  public:
-  /// Until one is `ok`, samples are solved as Arm::ik() solves them, with `guess` unless it is
-  /// empty. Throws Error if the guess or the options are unusable.
+  /// Until one is `ok`, samples are solved on the branch of `guess`, or if it is empty, far from
+  /// the limits. Throws Error if the guess or the options are unusable.
   explicit ArmTracker(Arm arm, const IkOptions& options = {}, const JointVector& guess = {});
 
   /// The joint values that continue from the last solved ones, even past a limit. The status is
