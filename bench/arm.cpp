@@ -266,6 +266,6 @@ int main() {
     compare_with_kdl(subject, 300);
     compare_with_rnea(subject);
   }
-  print_heading("Arm ik on hard targets, at a tolerance of 1e-9");
+  print_heading("Arm ik at a tolerance of 1e-9, where 99.99% must be solved and none falsely");
   for (const Subject& subject : subjects) count_successes(subject);
 }

@@ -185,6 +185,6 @@ int main() {
   compare_example("delta", 0.03);
   compare_example("rotary-hexapod", 0.004);
   compare_example("slider-hexapod", 0.02);
-  compare_example("shake-table", 0.02);
+  compare_example("shake-table", 0.005);
   compare_example("cable-robot", 0.1);
 }

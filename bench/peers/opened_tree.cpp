@@ -46,10 +46,13 @@ OpenedTree::OpenedTree(const Platform& platform, const MotionRows& motion) {
   std::vector<Configuration> legs;
   std::vector<Pose> turns;  // Of the platform on the first leg.
   for (std::size_t row = 0; row < motion.count; ++row) {
-    drive_speeds_.push_back(
-        solver.inverse_dynamics(motion.poses[row], motion.velocity[row], motion.acceleration[row])
-            .qd);
-    losses_.push_back(solver.dissipation());
+    const ForceResult drives =
+        solver.inverse_dynamics(motion.poses[row], motion.velocity[row], motion.acceleration[row]);
+    drive_speeds_.push_back(drives.qd);
+    double& loss = losses_.emplace_back(solver.dissipation());
+    for (int i = 0; i < drives.qd.size(); ++i) {  // The peer's tree has no rotors either.
+      loss += solver.mechanism().joint(i).rotor_inertia * drives.qd[i] * drives.qdd[i];
+    }
     legs.push_back(solver.configuration());
     turns.push_back(solver.link_pose(spec.loops[0].first.link).inverse() * solver.pose());
   }
