@@ -23,7 +23,8 @@ class Descender {
       local_.find_error(q_);
       const double cost = local_.cost(), residual = this->residual();
       best.iterations = iteration;
-      best.converged = residual <= goal_.tolerance && (iteration > 0 || !plan_.must_step);
+      const bool must_step = plan_.onward && iteration == 0;
+      best.converged = residual <= (must_step ? goal_.tolerance / 4 : goal_.tolerance);
       poor_steps = cost < 0.98 * best.cost ? 0 : poor_steps + 1;
       const bool is_best = best.converged || cost < best.cost;
       if (is_best) {
@@ -31,7 +32,7 @@ class Descender {
         best.residual = residual;
         copy(q_, best_q);
       }
-      if (best.converged || iteration == plan_.max_iterations) break;
+      if ((best.converged && !must_step) || iteration == plan_.max_iterations) break;
       if (poor_steps == patience) {
         poor_steps = 0;
         best.settled = ++stalls == most_stalls;
@@ -44,7 +45,12 @@ class Descender {
       }
       const double damping = caution * (cost < 1 ? cost : sqrt(cost)) + least_damping;
       step(damping, iteration == 0 ? plan_.anchor : nullptr);
+      if (best.converged) {
+        copy(q_, plan_.onward);
+        return best;
+      }
     }
+    if (plan_.onward) copy(best_q, plan_.onward);
     best.converged = best.residual <= goal_.tolerance;
     return best;
   }

@@ -12,8 +12,9 @@ namespace strutwork {
 struct DescentPlan {
   const JointBounds* bounds;
   int max_iterations;
-  /// If set, at least one step is taken, even from a start that meets the tolerance.
-  bool must_step = false;
+  /// If set, at least one step is taken, and this gets the point to continue a motion from. That is
+  /// the answer, unless the start was good enough to be one: then it is that step's end, unchecked.
+  double* onward = nullptr;
   /// If set, the first step also takes back any motion from these joint values that does not move
   /// the tool.
   const double* anchor = nullptr;

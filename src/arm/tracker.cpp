@@ -111,7 +111,7 @@ void ArmTracker::rest_at(const Joints& q, const Pose& pose) noexcept {
   pose_ = pose;
   step_.setZero(q.size());
   step_change_.setZero(q.size());
-  samples_ = 1;
+  started_ = true;
 }
 
 Status ArmTracker::reset(const Joints& q) noexcept {
@@ -120,7 +120,9 @@ Status ArmTracker::reset(const Joints& q) noexcept {
   return start.status;
 }
 
-IkResult ArmTracker::follow(const Pose& target) const noexcept {
+/// `onward` may get a closer solution than the answer, for the next predictions. If not, it is
+/// empty.
+IkResult ArmTracker::follow(const Pose& target, JointVector& onward) const noexcept {
   const ArmModel& model = arm_.model();
   const ArmGeometry& arm = model.geometry;
   const std::optional<Goal> goal = make_goal(arm, target, options_);
@@ -156,9 +158,15 @@ IkResult ArmTracker::follow(const Pose& target) const noexcept {
   if (redundant_ && range_status(arm, q_) != Status::ok) opened = limits_not_passed(arm, q_);
   const JointBounds* const limits = opened ? &*opened : &arm.limits;
   for (const JointBounds* bounds : {limits, &arm.no_limits}) {
-    const DescentPlan plan{bounds, descent_iterations, true, redundant_ ? q_.data() : nullptr};
+    double next[max_joints];
+    const DescentPlan plan{bounds, descent_iterations, next, redundant_ ? q_.data() : nullptr};
     const Attempt attempt(model, *goal, plan, predicted);
-    if (continues(attempt)) return solved_result(arm, attempt, iterations);
+    if (!continues(attempt)) continue;
+    // At a singularity, a step that nothing checked could go anywhere.
+    if (largest_move(arm, *goal, next, attempt.q) < 10 * options_.tolerance) {
+      onward = JointVector::Map(next, q_.size());
+    }
+    return solved_result(arm, attempt, iterations);
   }
 
   // Long steps and sudden turns defeat the prediction.
@@ -180,28 +188,34 @@ IkResult ArmTracker::follow(const Pose& target) const noexcept {
   return result;
 }
 
-IkResult ArmTracker::update(const Pose& target) noexcept {
-  IkResult result = samples_ > 0    ? follow(target)
-                    : q_.size() > 0 ? arm_.ik(target, q_, options_)
-                                    : roomiest_solution(arm_, target, options_);
-  if (samples_ == 0) {
-    if (result.ok()) rest_at(result.q, target);
-  } else if (result.solved()) {
-    double largest_step = 0, largest_change = 0;
-    for (int j = 0; j < q_.size(); ++j) {
-      const double step = result.q[j] - q_[j];
-      step_change_[j] = samples_ > 1 ? step - step_[j] : 0;
-      step_[j] = step;
-      q_[j] = result.q[j];
-      largest_step = max(abs(step), largest_step);
-      largest_change = max(abs(step_change_[j]), largest_change);
-    }
-    // A jolt, as after failed samples, says nothing of the next step. Carried on, it would throw
-    // the arm back across a singularity.
-    if (largest_change > largest_step / 2) step_change_.setZero();
-    pose_ = target;
-    samples_ = std::min(samples_ + 1, 3);
+void ArmTracker::move_on(const JointVector& onward, const Pose& pose) noexcept {
+  double largest_step = 0, largest_change = 0;
+  for (int j = 0; j < q_.size(); ++j) {
+    const double step = onward[j] - q_[j];
+    step_change_[j] = step - step_[j];
+    step_[j] = step;
+    q_[j] = onward[j];
+    largest_step = max(abs(step), largest_step);
+    largest_change = max(abs(step_change_[j]), largest_change);
   }
+  // A jolt, as from rest or after failed samples, says nothing of the next step. Carried on, it
+  // would throw the arm back across a singularity.
+  if (largest_change > largest_step / 2) step_change_.setZero();
+  pose_ = pose;
+}
+
+IkResult ArmTracker::start(const Pose& target) noexcept {
+  IkResult result =
+      q_.size() > 0 ? arm_.ik(target, q_, options_) : roomiest_solution(arm_, target, options_);
+  if (result.ok()) rest_at(result.q, target);
+  return result;
+}
+
+IkResult ArmTracker::update(const Pose& target) noexcept {
+  if (!started_) return start(target);
+  JointVector onward;
+  IkResult result = follow(target, onward);
+  if (result.solved()) move_on(onward.size() > 0 ? onward : result.q, target);
   return result;
 }
 

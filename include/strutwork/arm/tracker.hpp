@@ -23,17 +23,19 @@ class ArmTracker {
   /// Continues from an arm at rest at `q`. Unless the status is `ok`, nothing changes.
   Status reset(const Joints& q) noexcept;
 
-  /// The last solved joint values; before there are any, the guess.
+  /// The last solved joint values, to within the tolerance; before there are any, the guess.
   const JointVector& q() const noexcept { return q_; }
 
  private:
-  IkResult follow(const Pose& target) const noexcept;
+  IkResult start(const Pose& target) noexcept;
+  IkResult follow(const Pose& target, JointVector& onward) const noexcept;
+  void move_on(const JointVector& onward, const Pose& pose) noexcept;
   void rest_at(const Joints& q, const Pose& pose) noexcept;
 
   Arm arm_;
   IkOptions options_;
   bool redundant_;
-  int samples_ = 0;  ///< How many of q_, step_ and step_change_ are known.
+  bool started_ = false;
   Pose pose_;
   JointVector q_;
   JointVector step_;
