@@ -57,8 +57,9 @@ JointVector fit_rates(const ArmJacobian& jacobian, const Vector6& wanted, JointV
 class RateFit {
  public:
   RateFit(const ArmModel& model, const Goal& goal, const Joints& q, const Vector6& velocity,
-          int coordinates)
+          int coordinates, bool redundant)
       : coordinates_(coordinates),
+        redundant_(redundant),
         model_(model),
         goal_(goal),
         q_(q),
@@ -67,11 +68,12 @@ class RateFit {
     for (int j = 0; j < q.size(); ++j) {
       units_[j] = model.geometry.chain.joint_slides[j] ? goal.length : 1;
     }
-    if (!fit_speeds(velocity)) return;
+    if (!fit_speeds(velocity) || !redundant) return;
     for (int j = 0; j < q.size(); ++j) {
       const Range& range = model.joint(j).range;
-      const bool leaves = q[j] == ((*speeds_)[j] > 0 ? range.upper : range.lower);
-      if (!leaves || moving_[j] == 0) continue;
+      const double speed = (*speeds_)[j];
+      const bool heads_past = q[j] == (speed > 0 ? range.upper : range.lower);
+      if (!heads_past || abs(speed) <= 1e-9 * speeds_->norm()) continue;
       moving_[j] = 0;
       if (fit_speeds(velocity)) {
         j = -1;  // The others have changed.
@@ -85,10 +87,9 @@ class RateFit {
     return speeds_ ? std::optional<JointVector>(speeds_->cwiseProduct(units_)) : std::nullopt;
   }
 
-  std::optional<JointVector> accelerations(const Vector6& wanted, double scale,
-                                           bool redundant) const {
+  std::optional<JointVector> accelerations(const Vector6& wanted, double scale) const {
     const ArmJacobian jacobian = columns(q_);
-    const JointVector rates = fit_rates(jacobian, wanted, redundant ? self_motion() : rest());
+    const JointVector rates = fit_rates(jacobian, wanted, redundant_ ? self_motion() : rest());
     if (!gives(jacobian, rates, wanted, scale + speeds_->squaredNorm())) return std::nullopt;
     return rates.cwiseProduct(units_);
   }
@@ -132,6 +133,7 @@ class RateFit {
   }
 
   int coordinates_;  ///< Of the task.
+  bool redundant_;
   const ArmModel& model_;
   const Goal& goal_;
   JointVector q_, units_;
@@ -192,7 +194,8 @@ JointRates Arm::joint_rates(const Joints& q, const Vector6& velocity, const Vect
     return {Status::bad_input, unknown, unknown};
   }
   const int usual_rank = freedoms(task);
-  const RateFit fit(*model_, *goal, q, task_part(*goal, velocity), task.coordinates());
+  const RateFit fit(*model_, *goal, q, task_part(*goal, velocity), task.coordinates(),
+                    usual_rank < joint_count());
   if (const auto qd = fit.speeds()) {
     const PoseRates coasting = pose_rates(q, *qd, JointVector());
     Vector6 wanted = acceleration - coasting.acceleration;
@@ -202,8 +205,7 @@ JointRates Arm::joint_rates(const Joints& q, const Vector6& velocity, const Vect
       wanted.tail<3>() += velocity.tail<3>().cross(spin);
     }
     const double scale = task_part(*goal, acceleration).norm();
-    if (const auto qdd =
-            fit.accelerations(task_part(*goal, wanted), scale, usual_rank < joint_count())) {
+    if (const auto qdd = fit.accelerations(task_part(*goal, wanted), scale)) {
       return {coasting.status, *qd, *qdd};
     }
   }

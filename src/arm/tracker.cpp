@@ -139,8 +139,7 @@ IkResult ArmTracker::follow(const Pose& target, JointVector& onward) const noexc
     return largest_move(arm, *goal, predicted, q) < move / 3;
   };
   const auto is_jump = [&](const JointVector& q, double move) {
-    // A joint that leaves a full stretch moves as the root of the tool's step, and none can do
-    // more.
+    // A joint that leaves a full stretch moves as the root of the tool's step. None moves more.
     if (move > 5 * sqrt(tool_step + 4 * options_.tolerance)) return true;
     return move > max(0.03, 10 * tool_step) && !is_foreseen(q, move) &&
            is_lopsided(model, *make_goal(arm, pose_, options_), *goal, q_, q);

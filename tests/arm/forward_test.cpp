@@ -127,6 +127,15 @@ TEST(ArmForward, RatesOfADirectionIgnoreTheSpinAboutIt) {
   EXPECT_EQ(arm.joint_rates(q, velocity).status, Status::unreachable);
 }
 
+TEST(ArmForward, AJointAtRestOnItsLimitCanAccelerateAway) {
+  const Arm arm = three_link();
+  const Vector3 q(-pi / 2, 0.3, 1), qdd(2, 0, 0);
+  const PoseRates tool = arm.pose_rates(q, Vector3::Zero(), qdd);
+  const JointRates found = arm.joint_rates(q, tool.velocity, tool.acceleration, {Aim::none});
+  ASSERT_EQ(found.status, Status::ok);
+  EXPECT_LT((found.qdd - qdd).norm(), 1e-12);
+}
+
 TEST(ArmForward, AStretchedArmCannotMoveOutwards) {
   const Task position{Aim::none};
   const Vector6 none = Vector6::Zero();
