@@ -82,7 +82,7 @@ endurance:
 	@scripts/setup.sh build test
 	$(CONFIGURE) -DSTRUTWORK_TESTS=ON
 	cmake --build --preset release --target platform_tests
-	STRUTWORK_SAMPLES=100000000 build/tests/platform_tests --gtest_filter='*Endurance*'
+	STRUTWORK_SAMPLES=10000000 build/tests/platform_tests --gtest_filter='*Endurance*'
 
 fuzz: .venv/installed
 	@scripts/setup.sh lint

@@ -72,7 +72,7 @@ PoseResult finish_exactly(const RbfModel& model, const Joints& q, const Pose& es
   if (are_whole_readings(model, q)) {
     exact.solvers->settle(exact.geometry, exact.placement(estimate),
                           {q.data(), 0, method == FkMethod::matrix}, fit);
-    if (fit.ok() && fit.misfit <= exact.misfit_limit[spare_legs(exact, 0)] &&
+    if (fit.ok() && fit.misfit <= exact.geometry.misfit_limit[spare_legs(exact, 0)] &&
         standing_of(model, fit.at, q).connected) {
       return to_result(fit);
     }

@@ -44,6 +44,7 @@ struct PlatformGeometry {
   bool flat;            ///< Whether the platform's joints all have the same z, as most do.
   bool anchors_move;    ///< Whether there is a crank or a slider.
   LegGeometry legs[max_joints];
+  double misfit_limit[max_joints];  ///< The chi-square that noise explains, by spare legs.
 };
 
 /// Where the centroid is at a user's pose. Solvers work about it, so a far pivot costs no accuracy.

@@ -67,10 +67,10 @@ struct PlatformKernels {
   void (*settle)(const PlatformGeometry&, const Placement<double>& guess, const Query&, Fit&);
   /// The connected pose in one monotone step, or `no_convergence`.
   void (*leap)(const PlatformGeometry&, const Linearisation& from, const Query&, Fit&);
-  /// leap() across lanes. A misfit above `misfit_limit` is `no_convergence` too. `from` must have
-  /// batch_conditioning.
+  /// leap() across lanes, from a start that has batch_conditioning. A misfit past its limit is
+  /// `no_convergence` too.
   void (*leap_batch)(const PlatformGeometry&, const Linearisation& from, const double* q,
-                     double misfit_limit, double* poses, Outcome*, std::size_t count);
+                     double* poses, Outcome*, std::size_t count);
   /// The connected pose by continuation, in steps as short as the evidence needs.
   void (*follow)(const PlatformGeometry&, const Stance& from, const Query&, Evidence, Fit&);
 
@@ -88,6 +88,14 @@ struct PlatformKernelTable {
   template <Isa>
   static const PlatformKernelTable& table();
 };
+
+/// a + scale · (b − c), entry by entry.
+STRUTWORK_INLINE Placement<double> carried(const Placement<double>& a, double scale,
+                                           const Placement<double>& b, const Placement<double>& c) {
+  return {a.position + (b.position - c.position) * scale,
+          {a.orientation.v + (b.orientation.v - c.orientation.v) * scale,
+           a.orientation.w + (b.orientation.w - c.orientation.w) * scale}};
+}
 
 /// How far the platform moves between two placements, with turns counted at the joints' radius.
 STRUTWORK_INLINE double squared_separation(const PlatformGeometry& platform,

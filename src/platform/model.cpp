@@ -146,7 +146,7 @@ PlatformModel::PlatformModel(PlatformSpec design)
     set_scale(spec, geometry.size, i, spec.legs[i], geometry.legs[i]);
   }
   for (int spare = 1; spare <= spare_legs(*this, 0); ++spare) {
-    misfit_limit[spare] = chi_square_limit(spare);
+    geometry.misfit_limit[spare] = chi_square_limit(spare);
   }
   if (spec.home) home_status = linearise(*spec.home, home);
   if (home_status != Status::ok && is_singular_everywhere(*this)) {

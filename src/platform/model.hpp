@@ -27,8 +27,6 @@ struct PlatformModel {
   const PlatformKernels* solvers;
   Linearisation home{};
   Status home_status = Status::bad_input;
-  /// The largest misfit that noise explains, for each number of spare legs.
-  std::array<double, max_joints> misfit_limit{};
 };
 
 /// Where a point of the platform is at a pose.

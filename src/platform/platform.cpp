@@ -32,9 +32,7 @@ class ForwardSolver {
     const bool in_lanes =
         start_status_ == Status::ok && !by_elements_ && start_.conditioning >= batch_conditioning;
     if (in_lanes) {
-      model_.solvers->leap_batch(model_.geometry, start_, q,
-                                 model_.misfit_limit[spare_legs(model_, 0)], pose_rows(poses),
-                                 outcomes, count);
+      model_.solvers->leap_batch(model_.geometry, start_, q, pose_rows(poses), outcomes, count);
     }
     for (std::size_t row = 0; row < count; ++row) {
       if (in_lanes && outcomes[row].solved()) continue;
@@ -51,7 +49,7 @@ class ForwardSolver {
     int spent = 0;
     if (query.left_out == 0) {
       model_.solvers->leap(model_.geometry, start_, query, fit);
-      if (fit.solved()) return;
+      if (is_credible(model_, query, fit)) return;
       spent = fit.iterations;
     }
     model_.solvers->follow(model_.geometry, start_, query, Evidence::monotone, fit);

@@ -24,7 +24,8 @@ inline int spare_legs(const PlatformModel& model, LegSet left_out) noexcept {
 
 /// Whether there is a fit, and noise explains what it leaves between redundant legs.
 inline bool is_credible(const PlatformModel& model, const Query& query, const Fit& fit) noexcept {
-  return fit.solved() && fit.misfit <= model.misfit_limit[spare_legs(model, query.left_out)];
+  return fit.solved() &&
+         fit.misfit <= model.geometry.misfit_limit[spare_legs(model, query.left_out)];
 }
 
 /// Runs solve(query, fit) and tests the misfit. If redundant legs disagree, and leaving out just
@@ -45,10 +46,18 @@ void solve_checked(const PlatformModel& model, Query& query, Fit& fit,
     const Query without{query.q, query.left_out | LegSet{1} << i, query.by_elements};
     solve(without, trial);
     fit.iterations += trial.iterations;
-    if (is_credible(model, without, trial)) {
-      ++explanations;
-      cleared = trial;
-      cleared.suspect = static_cast<std::int16_t>(i);
+    if (!is_credible(model, without, trial)) continue;
+    ++explanations;
+    cleared = trial;
+    cleared.suspect = static_cast<std::int16_t>(i);
+
+    // If the leg agrees with that pose, it was the first fit that was at fault.
+    model.solvers->settle(model.geometry, cleared.at, query, trial);
+    if (is_credible(model, query, trial) &&
+        separation(model.geometry, cleared.at, trial.at) <= trial.sure_radius) {
+      trial.iterations += fit.iterations;
+      fit = trial;
+      return;
     }
   }
   if (explanations != 1) return;

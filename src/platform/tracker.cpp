@@ -5,35 +5,26 @@
 #include "platform/readings.hpp"
 
 namespace strutwork {
-namespace {
-
-/// a + scale · (b − c), entry by entry.
-STRUTWORK_INLINE Placement<double> carried(const Placement<double>& a, double scale,
-                                           const Placement<double>& b, const Placement<double>& c) {
-  return {a.position + (b.position - c.position) * scale,
-          {a.orientation.v + (b.orientation.v - c.orientation.v) * scale,
-           a.orientation.w + (b.orientation.w - c.orientation.w) * scale}};
-}
-
-}  // namespace
 
 struct PlatformTracker::State {
   Platform platform;
   bool by_elements;
   Vector3 pivot = platform.spec().pivot;
   Stance last{};
-  Placement<double> earlier[2]{};  ///< The two placements before `last`.
+  Placement<double> earlier[3]{};  ///< The placements before `last`, latest first.
   Placement<double> pose{};
   double stride_squared = 0;  ///< Of the separation of `last` from the placement before.
   double sure_radius = 0, inverse_norm_squared = 1;  ///< Of the last fit.
   double gap = 1;  ///< Samples since `last`, the coming one included.
   bool lost = false;
 
+  Placement<double> expected() const { return carried(earlier[1], 3, last.at, earlier[0]); }
+
   /// Tries the extrapolated pose, which on smooth readings needs one Newton step.
   void advance(const Query& query, Fit& fit) {
     const PlatformModel& model = platform.model();
     const PlatformGeometry& geometry = model.geometry;
-    model.solvers->settle(geometry, carried(earlier[1], 3, last.at, earlier[0]), query, fit);
+    model.solvers->settle(geometry, expected(), query, fit);
     if (fit.solved() && square(2 * gap) * stride_squared <= square(fit.sure_radius)) {
       const double room = fit.sure_radius - anchor_travel(geometry, last.q, query);
       if (room >= 0 && squared_separation(geometry, last.at, fit.at) <= square(room)) return;
@@ -65,21 +56,49 @@ struct PlatformTracker::State {
     const PlatformGeometry& geometry = model.geometry;
     const Placement<double> steady = carried(earlier[0], 1, earlier[0], earlier[1]);
     const double stride = sqrt(stride_squared), swerve = separation(geometry, last.at, steady);
-    const bool has_momentum = swerve < std::max(stride / 2, 0.1 * geometry.radius);
     const double steps = gap + 0.5, reach = steps * stride;
+    const bool from_rest = separation(geometry, earlier[1], earlier[2]) < 0.01 * geometry.radius;
+    const bool has_momentum = is_smooth(last.at, earlier[0], earlier[1]) &&
+                              (from_rest || is_smooth(earlier[0], earlier[1], earlier[2]));
     if (!has_momentum || stride == 0 || reach > geometry.radius) return false;
 
     const Placement<double> straight_on = carried(last.at, steps, last.at, earlier[0]);
     if (gap == 1) {
       const Placement<double> swerving =
           carried(straight_on, steps * (steps + 1) / 2, last.at, steady);
-      return is_beyond(straight_on) || is_beyond(swerving);
+      // Readings far from those expected are a jump, which has no momentum.
+      const double surprise = min(largest_error(expected(), query),
+                                  largest_error(carried(last.at, 1, last.at, earlier[0]), query));
+      return surprise < 0.1 * stride + 0.3 * swerve &&
+             (is_beyond(straight_on) || is_beyond(swerving));
     }
     // Over missed samples the momentum is only a hint, so the readings must bear it out.
     Fit there;
     model.solvers->settle(geometry, straight_on, query, there);
     return (there.status == Status::singular || is_credible(model, query, there)) &&
            separation(geometry, straight_on, there.at) <= reach && is_beyond(there.at);
+  }
+
+  /// Whether three placements, latest first, keep much of their velocity.
+  bool is_smooth(const Placement<double>& a, const Placement<double>& b,
+                 const Placement<double>& c) const {
+    const PlatformGeometry& geometry = platform.model().geometry;
+    const double swerve = separation(geometry, a, carried(b, 1, b, c));
+    return swerve < max(separation(geometry, a, b) / 2, 0.1 * geometry.radius);
+  }
+
+  /// The most that a leg's length at a placement differs from its reading's.
+  double largest_error(const Placement<double>& at, const Query& query) const {
+    const PlatformGeometry& geometry = platform.model().geometry;
+    const Mat3<double> turn = rotation_matrix(at.orientation);
+    double largest = 0;
+    for (int i = 0; i < geometry.leg_count; ++i) {
+      if ((query.left_out >> i & 1) != 0) continue;
+      const Sphere<double> sphere = sphere_at(geometry.legs[i], query.q[i]);
+      const Vec3<double> line = at.position + turn * geometry.legs[i].joint - sphere.anchor;
+      largest = max(abs(sqrt(squared_norm(line)) - sphere.radius), largest);
+    }
+    return largest;
   }
 
   /// Whether a singularity lies between `last` and a nearby placement: the orientations of their
@@ -101,11 +120,13 @@ struct PlatformTracker::State {
   void accept(const Query& query, const Fit& fit) {
     const PlatformGeometry& geometry = platform.model().geometry;
     if (gap == 1) {
+      earlier[2] = earlier[1];
       earlier[1] = earlier[0];
       earlier[0] = last.at;
     } else {  // The history is spaced as if no sample had been missed.
       earlier[0] = carried(fit.at, 1 / gap, last.at, fit.at);
       earlier[1] = carried(earlier[0], 1, earlier[0], fit.at);
+      earlier[2] = carried(earlier[1], 1, earlier[0], fit.at);
     }
     stride_squared = squared_separation(geometry, earlier[0], fit.at);
     last.at = fit.at;
@@ -189,7 +210,7 @@ Status PlatformTracker::reset(const Pose& pose) noexcept {
   Fit fit;
   model.solvers->settle(model.geometry, start.at, query, fit);
   if (!fit.solved()) return fit.status;
-  state.last.at = state.earlier[0] = fit.at;
+  state.last.at = state.earlier[0] = state.earlier[1] = fit.at;
   state.gap = 1;
   state.lost = false;
   state.accept(query, fit);

@@ -1,5 +1,6 @@
 // Of the poses that fit the readings, fk must give the one connected to its start.
 #include <strutwork/core/error.hpp>
+#include <strutwork/core/euler.hpp>
 #include <strutwork/platform/tracker.hpp>
 
 #include "core/scalar.hpp"
@@ -151,6 +152,56 @@ TEST_F(SymmetricHexapod, ATrackerFollowsAMotionThatTurnsBackJustShort) {
     ASSERT_LT(pose_error(tracker.update(q).pose, yawed(degrees)), 1e-9) << i;
     EXPECT_GT(tracker.singularity_distance(), 0);
     EXPECT_LT(tracker.singularity_distance(), (q - platform.ik(yawed(90)).q).norm());
+  }
+}
+
+/// A crane like CoGiRo: eight crossed cables from the top corners of a hall to a box.
+Platform crane() {
+  const std::array<Vector3, 8> corners{{{0.5, -0.5, 0},
+                                        {-0.5, 0.35, 1},
+                                        {-0.5, -0.27, 0},
+                                        {0.5, 0.36, 1},
+                                        {-0.5, 0.5, 0},
+                                        {0.5, -0.34, 1},
+                                        {0.5, 0.27, 0},
+                                        {-0.5, -0.35, 1}}};
+  PlatformSpec spec{.home = Pose{Vector3(0, 0, 2)}};
+  for (int i = 0; i < 8; ++i) {
+    const double x = i < 4 ? -1 : 1, y = (i + 2) % 8 < 4 ? -1 : 1,
+                 shift = (i + 1) % 4 < 2 ? -0.15 : 0.15;
+    spec.legs.push_back(
+        {.base = {x * (7.3 + shift), y * (5.3 - shift), 5.4}, .platform = corners[i]});
+  }
+  return Platform(spec);
+}
+
+TEST(SpareLegs, LargeTurnsAndJumpsEndInNoFalseMinimum) {
+  const Platform platform = crane();
+  PlatformTracker tracker(platform);
+  Random random(4);
+  const auto pose_turned_by = [&](double angle) {
+    return Pose{Vector3(0, 0, 2) + random.in_cube(1).cwiseProduct(Vector3(6, 4, 2)),
+                EulerOrder().rotation(random.in_cube(angle))};
+  };
+  for (int i = 0; i < 1500; ++i) {
+    const Pose far = pose_turned_by(0.7), next = pose_turned_by(0.4);
+    ASSERT_LT(pose_error(platform.fk(platform.ik(far).q).pose, far), 1e-9) << i;
+    ASSERT_LT(pose_error(tracker.update(platform.ik(next).q).pose, next), 1e-9) << i;
+  }
+}
+
+TEST(Tracker, TakesJumpsForNoCrossing) {
+  for (const test::Family family :
+       {test::Family::delta, test::Family::linear_delta, test::Family::planar_rrr}) {
+    Random random(5);
+    const Platform platform(test::random_spec(family, random));
+    PlatformTracker tracker(platform);
+    for (int i = 0; i < 3000; ++i) {
+      const Pose pose = test::random_pose(platform, random, 4);
+      if (!(platform.conditioning(pose) > 0.3)) continue;
+      tracker.update(platform.ik(pose).q);
+      ASSERT_FALSE(tracker.lost()) << family << ", sample " << i;
+    }
   }
 }
 

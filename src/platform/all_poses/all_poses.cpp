@@ -31,7 +31,7 @@ class ModeList {
                            {q_.data(), missing_readings(q_), false}, fit);
     if (fit.solved() && !std::isnan(fit.misfit)) {
       const int spare = spare_legs(model_, missing_readings(q_));
-      if (fit.misfit <= model_.misfit_limit[spare]) add(to_result(fit));
+      if (fit.misfit <= model_.geometry.misfit_limit[spare]) add(to_result(fit));
     } else if (exact && spheres_.lies_on_continuum(local)) {
       continuum_ = true;
     } else if (exact || spheres_.fits_within_noise(local)) {

@@ -13,12 +13,12 @@ class LaneLeap {
       : platform_(platform), from_(from), rough_(platform), fine_{Fine(platform), Fine(platform)} {}
 
   /// Solves up to width<FloatLanes> rows.
-  void solve(const double* q, double misfit_limit, double* poses, Outcome* outcomes, int rows) {
+  void solve(const double* q, double* poses, Outcome* outcomes, int rows) {
     rows_ = rows;
     read(q);
     const Mask<FloatLanes> found = approach();
     finish();
-    write(found, misfit_limit, poses, outcomes);
+    write(found, poses, outcomes);
   }
 
  private:
@@ -111,17 +111,16 @@ class LaneLeap {
   }
 
   /// A short step keeps a fifth of the start's conditioning, so the poses found are regular.
-  STRUTWORK_INLINE void write(const Mask<FloatLanes>& found, double misfit_limit, double* poses,
-                              Outcome* outcomes) {
+  STRUTWORK_INLINE void write(const Mask<FloatLanes>& found, double* poses, Outcome* outcomes) {
     for (int k = 0; k < 2; ++k) {
       Fine& fit = fine_[k];
       fit.at.orientation = normalized(fit.at.orientation);
       Mask<Lanes> sure = widened(select(found, FloatLanes(1), FloatLanes(0)), k) > Lanes(0);
-      if (fit.spare == 0) sure = sure && fit.miss < fit.tolerance;
+      sure = sure && is_best_fit(fit, from_);
       const auto reading = [&](int i) STRUTWORK_LAMBDA { return readings_[k][i]; };
       Lanes misfit;
       const Lanes status = judge(fit, sure, reading, misfit);
-      sure = sure && misfit <= Lanes(misfit_limit);
+      sure = sure && misfit <= Lanes(platform_.misfit_limit[fit.spare]);
       const auto [first, count] = rows_of(k);
       store_pose(fit.pose(), poses + first * pose_stride, count);
       store_outcomes(select(sure, status, code<Lanes>(Status::no_convergence)), fit.residual(),
@@ -139,11 +138,11 @@ class LaneLeap {
 
 template <class Motion>
 void leap_batch(const PlatformGeometry& platform, const Linearisation& from, const double* q,
-                double misfit_limit, double* poses, Outcome* outcomes, std::size_t count) {
+                double* poses, Outcome* outcomes, std::size_t count) {
   LaneLeap<Motion> lanes(platform, from);
   for_each_group<FloatLanes>(count, [&](std::size_t first, int rows) {
-    lanes.solve(q + first * platform.leg_count, misfit_limit, poses + first * pose_stride,
-                outcomes + first, rows);
+    lanes.solve(q + first * platform.leg_count, poses + first * pose_stride, outcomes + first,
+                rows);
   });
 }
 

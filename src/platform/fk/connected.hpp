@@ -112,6 +112,16 @@ STRUTWORK_INLINE Mask<T> is_short_step(const SphereFit<Motion, T>& fit, const Li
   return is_short && fit.keeps_branches() && fit.is_monotone_from(from);
 }
 
+/// Whether a short step leaves no doubt that the fit is the best. After a large turn, spare legs
+/// can come to rest in a false minimum.
+template <class Motion, class T>
+STRUTWORK_INLINE Mask<T> is_best_fit(const SphereFit<Motion, T>& fit, const Linearisation& from) {
+  constexpr double half_turn_cosine = 0.966;  // 30°.
+  const Mask<T> exact = fit.miss < fit.tolerance;
+  if (fit.spare == 0) return exact;
+  return exact || dot(fit.at.orientation, from.at.orientation) > T(half_turn_cosine);
+}
+
 /// Two steps from `from`, with its stored inverse.
 template <class Motion, class T, class Reading>
 STRUTWORK_INLINE void predict(SphereFit<Motion, T>& fit, const Linearisation& from,
@@ -132,7 +142,8 @@ void leap(const PlatformGeometry& platform, const Linearisation& from, const Que
   fit.aim(reading, 0);
   fit.at = from.at;
   if (!query.by_elements) predict(fit, from, reading);
-  const bool sure = settle_by(fit, query.by_elements) && is_short_step(fit, from, reading);
+  const bool sure = settle_by(fit, query.by_elements) && is_short_step(fit, from, reading) &&
+                    is_best_fit(fit, from);
   conclude(fit, sure, query, result);
 }
 

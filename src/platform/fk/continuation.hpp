@@ -13,6 +13,36 @@ class Continuation {
       : platform_(platform), query_(query), evidence_(evidence), fit_(platform) {}
 
   void run(const Stance& from, Fit& result) {
+    walk(from, result);
+    if (!Fitter::turns || fit_.spare == 0) return;
+
+    // Spare legs disagree part of the way along a long path, which can lead the fit into a false
+    // minimum. If a turned start finds a far better fit, the platform itself moves straight there.
+    const auto reading = [&](int i) STRUTWORK_LAMBDA { return query_.q[i]; };
+    const bool credible = result.solved() && result.misfit <= platform_.misfit_limit[fit_.spare];
+    if (credible && fit_.miss < fit_.tolerance) return;
+    const bool near =
+        result.solved() && is_best_fit(fit_, start_) && is_short_step(fit_, start_, reading);
+    if (near && (credible || query_.left_out != 0)) return;
+    Fit rival = best_turned_fit(from.at);
+    if (rival.solved() && (!credible || rival.misfit < 1e-3 * result.misfit)) {
+      target_ = rival.at;
+      aims_at_target_ = true;
+      walk(from, rival);
+      if (rival.solved()) result = rival;
+    }
+    result.iterations = fit_.iterations;
+  }
+
+ private:
+  using Fitter = SphereFit<Motion, double>;
+
+  struct Verdict {
+    bool sure;
+    double growth;  ///< For the next step.
+  };
+
+  void walk(const Stance& from, Fit& result) {
     constexpr int most_tries = 2000;
     for (int i = 0; i < platform_.leg_count; ++i) {
       next_[i] = turn_reached(platform_.legs[i], from.q[i], from.q[i]);
@@ -23,6 +53,7 @@ class Continuation {
     fit_.measure();
     fit_.factor();
     const bool regular_start = hold();
+    if (fit_.spare > 0) start_ = held_;
 
     bool regular = regular_start;
     double remaining = 1, step = 1;  // Shares of the whole way.
@@ -49,23 +80,43 @@ class Continuation {
     result.status = fits ? Status::singular : Status::unreachable;
   }
 
- private:
-  struct Verdict {
-    bool sure;
-    double growth;  ///< For the next step.
-  };
+  /// The best credible fit from near where the walk ended, turned each way about each axis.
+  Fit best_turned_fit(const Placement<double>& start) {
+    const std::pair<Quat<double>, double> rings[] = {
+        {held_.at.orientation, 0.6}, {held_.at.orientation, 1.3}, {start.orientation, 1}};
+    Fit best, trial;
+    best.misfit = platform_.misfit_limit[fit_.spare];
+    aim(query_.q);
+    for (const auto& [orientation, turn] : rings) {
+      for (int way = 2 * Motion::translations; way < 2 * Motion::freedoms; ++way) {
+        typename Fitter::Step step = {};
+        step[way / 2] = way % 2 == 0 ? turn : -turn;
+        fit_.at = {held_.at.position, orientation};
+        fit_.move(step);
+        conclude(fit_, settle_by(fit_, false), query_, trial);
+        if (!(trial.solved() && trial.misfit < best.misfit)) continue;
+        best = trial;
+        if (best.misfit == 0) return best;
+      }
+    }
+    return best;
+  }
 
   void aim(const double* q) {
     fit_.aim([&](int i) STRUTWORK_LAMBDA { return q[i]; }, query_.left_out);
   }
 
-  /// Goes a `share` of the way from the held configuration to the goal.
+  /// Goes a `share` of the way from the held stance to the goal.
   Verdict try_step(double share) {
+    Placement<double> between = carried(held_.at, share, target_, held_.at);
     for (int i = 0; i < platform_.leg_count; ++i) {
-      next_[i] = share < 1 ? held_.q[i] + share * (goal_[i] - held_.q[i]) : goal_[i];
+      const double straight = held_.q[i] + share * (goal_[i] - held_.q[i]);
+      next_[i] = share == 1        ? goal_[i]
+                 : aims_at_target_ ? implied_reading(platform_.legs[i], between, straight)
+                                   : straight;
     }
     aim(next_);
-    fit_.at = held_.at;
+    fit_.at = aims_at_target_ ? between : held_.at;
     if (!settle_by(fit_, query_.by_elements)) return {false, 0.25};
     const double moved = separation(platform_, held_.at, fit_.at) +
                          anchor_travel(platform_, held_.q, {next_, query_.left_out});
@@ -94,9 +145,11 @@ class Continuation {
   const PlatformGeometry& platform_;
   const Query& query_;
   Evidence evidence_;
-  SphereFit<Motion, double> fit_;
-  Linearisation held_;  ///< Only its stance and what record() fills.
-  double radius_ = 0;   ///< Its sure_radius().
+  Fitter fit_;
+  Linearisation start_, held_;  ///< Only their stances and what record() fills.
+  double radius_ = 0;           ///< The held stance's sure_radius().
+  Placement<double> target_{};
+  bool aims_at_target_ = false;  ///< Whether the platform moves straight, in place of the joints.
   double next_[max_joints];
   double goal_[max_joints];
 };
