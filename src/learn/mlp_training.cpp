@@ -43,7 +43,7 @@ void require_options(const Arm& arm, const MlpOptions& options) {
   }
 }
 
-int usual_steps(const Arm& arm, const Task& task) { return arm.freedoms(task) <= 4 ? 3000 : 16000; }
+int usual_steps(const Arm& arm, const Task& task) { return arm.freedoms(task) <= 4 ? 2000 : 12000; }
 
 Split mlp_samples(const Arm& arm, const MlpOptions& options, Random& random) {
   if (!options.measured.poses.empty()) return split_pairs(options.measured, random);

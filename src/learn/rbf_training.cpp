@@ -105,7 +105,7 @@ class RbfFit {
     Vector weights = Vector::Ones(points_.rows());
     for (int round = 1; round <= rounds; ++round) {
       report(static_cast<double>(round) / (rounds + 1));
-      fit.solve(weights / weights.mean());
+      if (round > 1) fit.solve(weights / weights.mean());
       const Matrix residuals = fit.residuals();
       const Vector distances = residuals.leftCols<3>().rowwise().norm();
       const Vector errors = distances + radius_ * residuals.rightCols<3>().rowwise().norm();

@@ -52,6 +52,7 @@ WideFit::WideFit(int columns, const std::function<void(int row, double* values)>
     }
   });
   precondition();
+  x_ = projection();
 }
 
 void WideFit::for_each_block(const std::function<void(int first, int count)>& work) const {
@@ -108,6 +109,14 @@ void WideFit::precondition() {
   });
 }
 
+Eigen::MatrixXd WideFit::projection() const {
+  Eigen::MatrixXd sums(preconditioner_.rows(), b_.columns());
+  for_each_chunk(panels_.size(), 1, execution_, [&](std::size_t i, std::size_t) {
+    sums.middleRows(i * panel_width, panel_width) = transposed_product(panels_[i], b_).matrix();
+  });
+  return sums;
+}
+
 void WideFit::solve(const Vector& weights) {
   for_each_block([&](int first, int count) {
     for (int row = first; row < std::min(first + count, samples_); ++row) {
@@ -117,10 +126,7 @@ void WideFit::solve(const Vector& weights) {
       scales_[row] *= change;
     }
   });
-  x_.resize(preconditioner_.rows(), b_.columns());
-  for_each_chunk(panels_.size(), 1, execution_, [&](std::size_t i, std::size_t) {
-    x_.middleRows(i * panel_width, panel_width) = transposed_product(panels_[i], b_).matrix();
-  });
+  x_ = projection();
   cholesky(gram()).solveInPlace(x_);
 }
 

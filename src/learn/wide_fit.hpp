@@ -12,7 +12,8 @@ namespace strutwork {
 /// CholeskyQR), which leaves it well conditioned and keeps all the work in matrix products.
 class WideFit {
  public:
-  /// fill(row, values) writes a row of A, whose entries are of order 1. `b` has six columns.
+  /// fill(row, values) writes a row of A, whose entries are of order 1. `b` has six columns. Until
+  /// solve() is called, the solution is a rough one, with the shift as its ridge.
   WideFit(int columns, const std::function<void(int row, double* values)>& fill, const Matrix& b,
           int threads);
 
@@ -30,6 +31,8 @@ class WideFit {
   /// The lower triangle of AᵀA.
   Eigen::MatrixXd gram() const;
   void precondition();
+  /// Aᵀ · b.
+  Eigen::MatrixXd projection() const;
 
   int samples_, columns_;
   int rows_;  ///< The samples, and then a row for each column's ridge.
