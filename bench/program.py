@@ -79,7 +79,8 @@ def peak_megabytes(log: Path, copies: int) -> float:
 
 def main() -> None:
     print(
-        "\n### The program, a row: reading, solving and writing, against parsing alone (target: 1×)\n"
+        "\n### The program, a row: reading, solving and writing, against parsing alone "
+        "(target: 1×)\n"
     )
     print("| `fk` on a log | strutwork | `csv` and `float` | `numpy.loadtxt` |")
     print("| --- | --- | --- | --- |")

@@ -13,7 +13,10 @@ sys.path.insert(0, str(ROOT / "tests/cli"))
 from pages import chromium, data_in, plotted  # noqa: E402
 
 ROWS = 1_000_000
-DRAWN = "document.querySelector('.drawn') && document.querySelector('.plot canvas') && performance.now()"
+DRAWN = (
+    "document.querySelector('.drawn') && document.querySelector('.plot canvas')"
+    " && performance.now()"
+)
 
 
 def main() -> None:

@@ -159,7 +159,7 @@ def test_arms_match_pinocchio(urdf: str, tip: str) -> None:
         "dynamics", REAL_URDFS / urdf, "--tip", tip, "--mass-matrix", stdin=table, status=1
     )
 
-    for sample, row in zip(samples, found):
+    for sample, row in zip(samples, found, strict=True):
         q, qd, qdd = state = np.zeros((3, model.nv))
         state[:, chain] = sample[:-6].reshape(3, count)
         jacobian = pinocchio.computeFrameJacobian(

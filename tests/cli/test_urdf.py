@@ -60,7 +60,7 @@ def test_poses_and_jacobians_match_pinocchio(path: Path) -> None:
     leaders = list(dict.fromkeys(leader for leader, _, _ in sources))
     count = len(leaders)
     coupling, offsets = np.zeros((model.nv, count)), np.zeros(model.nv)
-    for i, (leader, multiplier, offset) in zip(chain, sources):
+    for i, (leader, multiplier, offset) in zip(chain, sources, strict=True):
         coupling[model.idx_vs[i], leaders.index(leader)] = multiplier
         offsets[model.idx_vs[i]] = offset
 
@@ -78,7 +78,8 @@ def test_poses_and_jacobians_match_pinocchio(path: Path) -> None:
     pose = pin.XYZQUATToSE3(numbers(found, "x y z qx qy qz qw")[0])
     assert pose.homogeneous == pytest.approx(data.oMf[frame].homogeneous, abs=1e-12)
     expected = jacobian.reshape(6, -1) @ coupling
-    assert numbers(found, "vx vy vz wx wy wz").T == pytest.approx(expected, abs=1e-12)
+    velocities = numbers(found, "vx vy vz wx wy wz").T
+    assert velocities == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize(("name", "cause"), BROKEN.items())
