@@ -13,7 +13,6 @@ namespace {
 
 // In radians and robot sizes.
 constexpr double finest_noise = 1e-11;  ///< Exact measurements still have rounding errors.
-constexpr double prior_spread = 0.1;    ///< A faint pull that keeps weak unknowns from straying.
 constexpr double most_uncertainty = 0.005;  ///< A robot is built better than this.
 
 constexpr int most_rounds = 20;
@@ -106,6 +105,7 @@ class Estimator {
       result_.noise[group] = std::min(median(sizes[group]), 0.01);
     }
     const double typical = median(sizes[position_group]) + median(sizes[angle_group]);
+    prior_spread_ = std::clamp(2 * typical, 2 * most_uncertainty, 0.1);
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       const double size = sizes[position_group][i] + sizes[angle_group][i];
       result_.outlier[rows_[i]] = size > 8 * typical + finest_noise;
@@ -146,7 +146,7 @@ class Estimator {
   /// Of the free unknowns, as of the last choose_unknowns().
   Matrix covariance() const {
     return symmetric_inverse(free_columns(free_columns(normal_).transpose()),
-                             1 / square(prior_spread));
+                             1 / square(prior_spread_));
   }
 
   Vector uncertainties() const {
@@ -178,6 +178,8 @@ class Estimator {
     normal_ = normal_matrix();
     const std::vector<int> before =
         std::exchange(free_, independent_unknowns(normal_, preference, least));
+    // The others may have strayed together with an unknown that is dropped.
+    if (!std::ranges::includes(free_, before)) result_.x.setZero();
     return free_ != before;
   }
 
@@ -200,8 +202,8 @@ class Estimator {
       all.residuals.conservativeResize(lines + count);
       if (with_slopes) all.slopes = free_columns(all.slopes, count);
       for (int k = 0; k < count; ++k) {
-        all.residuals[lines + k] = free[k] / prior_spread;
-        if (with_slopes) all.slopes(lines + k, k) = 1 / prior_spread;
+        all.residuals[lines + k] = free[k] / prior_spread_;
+        if (with_slopes) all.slopes(lines + k, k) = 1 / prior_spread_;
       }
       return all;
     };
@@ -279,6 +281,7 @@ class Estimator {
   Problem& problem_;
   Rows rows_;  ///< Those to fit, then those held out.
   std::size_t fit_count_;
+  double prior_spread_ = 0;  ///< A faint pull that keeps weak unknowns from straying.
   std::vector<int> free_;
   Matrix normal_;
   Estimate result_;

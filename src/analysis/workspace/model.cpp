@@ -60,7 +60,8 @@ WorkspaceModel::WorkspaceModel(Platform robot)
       metric(Vector6::Ones()),
       horizon(10 * platform.size()),
       fine_step(1e-3 * platform.size()),
-      pairs(colliding_pairs(platform.spec().legs)) {
+      pairs(colliding_pairs(platform.spec().legs)),
+      has_thin_limits(!pairs.empty()) {
   metric.tail<3>().setConstant(geometry.radius);
   for (const LegPair& pair : pairs) fine_step = min(fine_step, pair.clearance);
 
@@ -70,6 +71,8 @@ WorkspaceModel::WorkspaceModel(Platform robot)
     const Leg& leg = platform.spec().legs[i];
     strokes.push_back(platform.is_rotary(i) ? crank_stroke(geometry.legs[i])
                                             : geometry.legs[i].range);
+    const double stroke = strokes[i].upper - strokes[i].lower;
+    has_thin_limits |= platform.is_rotary(i) && stroke > 1.5 * pi && stroke < infinity;
     const LegPoints points = platform.leg_points(home, i, q[i]);
     const Vector3 line = points.platform - points.anchor;
     const double g = geometric_value(geometry.legs[i], q[i]);
@@ -89,6 +92,8 @@ void require_inside(const WorkspaceModel& model, const Pose& start) {
   if (stay.status == Status::bad_input) throw Error("the starting pose is not a pose");
   std::string cause(to_string(stay.obstacle.limit));
   if (stay.obstacle.leg >= 0) cause += " of leg " + std::to_string(stay.obstacle.leg + 1);
+  if (stay.obstacle.other_leg >= 0)
+    cause += " from leg " + std::to_string(stay.obstacle.other_leg + 1);
   throw Error("the starting pose is outside the workspace: " + cause);
 }
 

@@ -30,6 +30,9 @@ struct WorkspaceModel {
   std::vector<Range> strokes;  ///< A crank's has no ends, or is less than a turn.
   std::vector<ConeLimit> base_cones, platform_cones;
   std::vector<LegPair> pairs;
+  /// Whether a short move may pass right through a limit: a leg, or the stop of a crank that turns
+  /// far.
+  bool has_thin_limits;
 };
 
 /// Workspace::travel().

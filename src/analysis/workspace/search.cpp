@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/products.hpp"
 #include "analysis/workspace/cell.hpp"
 #include "analysis/workspace/march.hpp"
 #include "core/least_norm.hpp"
@@ -45,39 +46,44 @@ Pose into_stroke(const WorkspaceModel& model, Pose pose, double slack) {
   return pose;
 }
 
-/// A motion that moves the platform's joints by about 1.
-Vector6 random_motion(const WorkspaceModel& model, Random& random) {
+/// A unit vector within the freedoms.
+Vector6 random_direction(const WorkspaceModel& model, Random& random) {
   Vector6 draw = model.mask;
   for (int k = 0; k < 6; ++k) draw[k] *= random.normal();
-  return draw.cwiseQuotient(model.metric) / draw.norm();
+  return draw / draw.norm();
 }
 
-/// A random search whose steps shrink when they fail and grow when they succeed.
-Descent slide_down(const WorkspaceModel& model, const Pose& from, const PoseCost& cost, double step,
-                   Random& random) {
-  constexpr int proposals = 300;
+/// A random search whose steps shrink when they fail, and when they succeed grow, most of all in
+/// their own direction. So it can follow a narrow valley.
+Descent slide_down(const WorkspaceModel& model, Descent best, const PoseCost& cost, double step,
+                   int proposals, Random& random) {
   const double size = model.geometry.size;
-  Descent best{from, cost(from)};
-  for (int tried = 0; tried < proposals && step > 1e-7 * size && !best.singular; ++tried) {
+  Matrix6 shape = Matrix6::Identity();
+  for (int tried = 0; tried < proposals && step > 1e-8 * size && !best.singular; ++tried) {
+    const Vector6 direction = random_direction(model, random);
+    const Vector6 motion = times(shape, direction);
     // The slack keeps the straight path from cutting the corner of a curved limit.
     const double slack = square(step) / model.geometry.radius;
     const Pose proposal =
-        into_stroke(model, displaced(best.pose, random_motion(model, random) * step), slack);
-    step *= 0.9;
-    if (!(cost(proposal) < best.cost)) continue;
+        into_stroke(model, displaced(best.pose, motion.cwiseQuotient(model.metric) * step), slack);
+    step *= 0.93;
+    if (!(cost(proposal) < best.cost) || CellBounds(model, Cell{proposal}).obstacle()) continue;
     const Travel travel = travel_to(model, best.pose, proposal);
     const Descent reached{travel.pose, cost(travel.pose),
                           travel.obstacle.limit == Limit::singularity};
     if (!(reached.cost < best.cost)) continue;
     best = reached;
-    if (travel.distance > 0.5) step = min(step * 1.5, size / 2);
+    if (travel.distance < 0.5) continue;
+    step = min(step * 1.5, size / 2);
+    for (int k = 0; k < 6; ++k) shape.col(k) += motion * (0.3 * direction[k]);
+    shape *= sqrt(6.0) / shape.norm();
   }
   return best;
 }
 
 Pose wander(const WorkspaceModel& model, Pose pose, Random& random) {
   for (int hop = 0; hop < 3; ++hop) {
-    const Vector6 motion = random_motion(model, random);
+    const Vector6 motion = random_direction(model, random).cwiseQuotient(model.metric);
     const double distance = travel_from(model, pose, motion, model.geometry.size).distance;
     pose = displaced(pose, motion * distance * random.uniform(0.3, 0.9));
   }
@@ -142,10 +148,20 @@ std::vector<Descent> Search::descend(const PoseCost& cost, std::size_t count,
     const bool at_corner = index % 2 == 0 && index / 2 < corners.size();
     const Pose from = at_corner ? corners[index / 2].pose : wander(model_, start_, random);
     const double step = max(pose_distance(model_, from, start_) / 2, 1e-3 * model_.geometry.size);
-    descents[index] = slide_down(model_, from, cost, step, random);
+    descents[index] = slide_down(model_, {from, cost(from)}, cost, step, 300, random);
   });
   put_best_first(descents);
   return descents;
+}
+
+Descent Search::refine(Descent best, const PoseCost& cost) const {
+  Random random(1);
+  for (int round = 0; round < 10; ++round) {
+    const double before = best.cost;
+    best = slide_down(model_, best, cost, 0.01 * model_.geometry.size, 2000, random);
+    if (best.cost > 0.999 * before) break;
+  }
+  return best;
 }
 
 double pose_distance(const WorkspaceModel& model, const Pose& a, const Pose& b) {

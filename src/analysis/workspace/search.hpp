@@ -25,6 +25,9 @@ class Search {
   std::vector<Descent> descend(const PoseCost& cost, std::size_t count,
                                const Execution& execution) const;
 
+  /// Goes on with a descent of a positive cost, for as long as that pays.
+  Descent refine(Descent best, const PoseCost& cost) const;
+
  private:
   const WorkspaceModel& model_;
   Pose start_;

@@ -3,6 +3,7 @@
 #include "analysis/workspace/cell.hpp"
 #include "analysis/workspace/effort.hpp"
 #include "analysis/workspace/search.hpp"
+#include "core/parallel.hpp"
 
 namespace strutwork {
 namespace {
@@ -46,6 +47,16 @@ struct Fence {
   }
 };
 
+/// About how long a cell takes to bound, counted in plain struts.
+double cell_cost(const WorkspaceModel& model) {
+  double cost = 0.25 * static_cast<double>(model.pairs.size());
+  for (int i = 0; i < model.geometry.leg_count; ++i) {
+    cost += model.geometry.legs[i].kind == LegKind::strut ? 1 : 3;
+    if (min(model.base_cones[i].angle, model.platform_cones[i].angle) < infinity) cost += 1.5;
+  }
+  return cost;
+}
+
 /// Proves that every pose at the fence is ruled out, so that the workspace lies inside it, and that
 /// every pose inside is either ruled out or regular.
 bool prove_regular(const WorkspaceModel& model, const Pose& start, const Search& search,
@@ -58,7 +69,7 @@ bool prove_regular(const WorkspaceModel& model, const Pose& start, const Search&
     if (fence.is_touched_by(part)) return bounds.is_clear() ? Finding::fails : Finding::unsure;
     return bounds.is_regular() ? Finding::holds : Finding::unsure;
   };
-  const double budget = model.geometry.anchors_move ? 7e5 : 1.5e6;  // Such cells take longer.
+  const double budget = 8e6 / cell_cost(model);
   const Subdivision result =
       subdivide(model, fence.box, scaled_by_effort(budget, options), options.execution, examine);
   return result.finding == Finding::holds;
@@ -73,18 +84,21 @@ WorstPose Workspace::worst_pose(const Pose& start, const SearchOptions& options)
   const Pose origin = frame.centred(start);
   const PoseCost conditioning = [&](const Pose& pose) { return model.platform.conditioning(pose); };
   const Search search(model, origin, options.execution.threads);
-  const std::vector<Descent> descents = search.descend(conditioning, scaled_by_effort(128, options),
-                                                       stage(options, 0, 0.2).execution);
+  std::vector<Descent> descents = search.descend(conditioning, scaled_by_effort(128, options),
+                                                 stage(options, 0, 0.2).execution);
+  // With redundant legs, singularities are not walls but threads, which take longer to hit.
+  for_each_chunk(8, 1, {options.execution.threads}, [&](std::size_t index, std::size_t /*one*/) {
+    descents[index] = search.refine(descents[index], conditioning);
+  });
 
   // Of the singularities found, the nearest is the most telling.
-  Descent worst = descents.front();
+  const auto rank = [&](const Descent& found) {
+    return found.singular ? -1 / pose_distance(model, found.pose, origin) : found.cost;
+  };
+  Descent worst{origin, conditioning(origin)};
   for (const Descent& found : descents) {
-    if (found.singular && (!worst.singular || pose_distance(model, found.pose, origin) <
-                                                  pose_distance(model, worst.pose, origin))) {
-      worst = found;
-    }
+    if (rank(found) < rank(worst)) worst = found;
   }
-  if (conditioning(origin) < worst.cost && !worst.singular) worst = {origin, conditioning(origin)};
   return {worst.cost, frame.restored(worst.pose), worst.singular,
           worst.singular || prove_regular(model, origin, search, stage(options, 0.2, 1))};
 }

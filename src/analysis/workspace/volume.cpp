@@ -17,14 +17,14 @@ std::optional<LegLines> lines_within_limits(const WorkspaceModel& model, const P
   return bounds.lines();
 }
 
-/// Whether a straight move at one orientation stays in the workspace. Only the clearance of thin
-/// legs, or a long move from the seed, needs more than a look at the two ends.
+/// Whether a straight move at one orientation stays in the workspace. Only a thin limit,
+/// or a long move from the seed, needs more than a look at the two ends.
 Move translate(const WorkspaceModel& model, const Pose& from, const Pose& to, bool from_seed) {
   const std::optional<LegLines> end = lines_within_limits(model, to);
   if (!end) return Move::outside;
   const std::optional<LegLines> begin = lines_within_limits(model, from);
   if (!begin || !same_side(model, *begin, *end)) return Move::blocked;
-  if (!from_seed && model.pairs.empty()) return Move::arrives;
+  if (!from_seed && !model.has_thin_limits) return Move::arrives;
   return travel_to(model, from, to).distance == 1 ? Move::arrives : Move::blocked;
 }
 
