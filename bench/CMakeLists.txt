@@ -13,6 +13,7 @@ function(strutwork_bench name)
 endfunction()
 
 strutwork_bench(design strutwork::io)
+target_include_directories(design_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 include(peers/Pinocchio.cmake)
 find_package(orocos_kdl QUIET)

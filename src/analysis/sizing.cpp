@@ -4,6 +4,8 @@
 
 #include "core/parallel.hpp"
 #include "core/scalar.hpp"
+#include "platform/free_inverse.hpp"
+#include "platform/handedness.hpp"
 
 namespace strutwork {
 namespace {
@@ -73,6 +75,28 @@ bool Sizing::ok() const {
            return std::none_of(margins.begin(), margins.end(),
                                [](const Margin& margin) { return margin.is_passed(); });
          });
+}
+
+void mark_singular_crossings(const Platform& platform, std::span<const Pose> poses,
+                             std::span<Outcome> outcomes) {
+  require_size("outcomes", outcomes.size(), poses.size());
+  const std::span<const int> freedoms = platform.freedoms();
+  const int legs = platform.joint_count();
+  if (legs > std::ssize(freedoms)) return;
+  double before[6][6] = {}, now[6][6] = {};
+  bool is_first = true;
+  for (std::size_t row = 0; row < poses.size(); ++row) {
+    if (!outcomes[row].solved()) continue;
+    const PlatformJacobian jacobian = platform.jacobian(poses[row]);
+    for (int i = 0; i < legs; ++i) {
+      for (const int k : freedoms) now[i][k] = jacobian(i, k);
+    }
+    if (!is_first && !same_handedness(legs, before, now, freedom_mask(freedoms))) {
+      outcomes[row].status = Status::singular;
+    }
+    std::swap(before, now);
+    is_first = false;
+  }
 }
 
 Sizing size_drives(std::span<const Drive> drives, std::span<const double> t,

@@ -160,6 +160,20 @@ TEST(Volume, OfAPlanarPlatformIsAnArea) {
   EXPECT_FALSE(workspace.boundary(Pose(), quick).edges.empty());
 }
 
+TEST(Volume, DoesNotStepOverACranksStop) {
+  Random random(1);
+  PlatformSpec spec = random_spec(Family::linear_delta, random, 0);
+  spec.legs[0] = random_spec(Family::delta, random, 0).legs[0];
+  const double at_home = Platform(spec).ik(spec.home.value()).q[0];
+  const auto volume = [&](const Range& range) {
+    spec.legs[0].range = range;
+    return Workspace(Platform(spec)).volume(spec.home.value(), quick);
+  };
+  const Volume all = volume({}), below = volume({-infinity, at_home + 0.01}),
+               above = volume({at_home - 0.01, infinity});
+  EXPECT_NEAR(below.value + above.value, all.value, 0.05 * all.value);
+}
+
 TEST(Boundary, EnclosesTheVolume) {
   const Workspace workspace{Platform(tran_vu_spec())};
   const Boundary boundary = workspace.boundary(hexapod_home, {.effort = 0.5});
@@ -201,6 +215,22 @@ TEST(WorstPose, ShowsAReachableSingularity) {
   EXPECT_TRUE(worst.singular);
   EXPECT_TRUE(workspace.platform().ik(worst.pose).ok());
   EXPECT_LT(workspace.platform().conditioning(worst.pose), 1e-5);
+}
+
+TEST(WorstPose, HitsASingularityOfRedundantLegs) {
+  // A box on eight crossed cables. Its singularities are threads, which no sign change shows.
+  PlatformSpec spec{.home = Pose{Vector3(0, 0, 0.8)}};
+  for (const double x : {-1, 1}) {
+    for (const double y : {-1, 1}) {
+      spec.legs.push_back({.base = {x, 0.75 * y, 1.6}, .platform = {0.05 * x, 0.11 * y, -0.06}});
+      spec.legs.push_back({.base = {x, 0.75 * y, 0}, .platform = {0.11 * x, 0.05 * y, 0.06}});
+    }
+  }
+  for (Leg& leg : spec.legs) leg.range = {1.25, 1.62};
+  const Platform platform(spec);
+  const WorstPose worst = Workspace(platform).worst_pose(spec.home.value(), quick);
+  EXPECT_TRUE(worst.singular && platform.ik(worst.pose).ok());
+  EXPECT_LT(platform.conditioning(worst.pose), 1.1e-5);
 }
 
 TEST(BoxFit, TurnsOnTheExactTravel) {

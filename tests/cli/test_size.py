@@ -82,3 +82,12 @@ def test_a_sample_with_no_solution_is_reported() -> None:
 )
 def test_unusable_motions_are_refused(arguments: list[str], table: str, cause: str) -> None:
     assert cause in refusal("size", HEXAPOD, *arguments, stdin=table)
+
+
+def test_a_singularity_between_two_samples_fails_the_motion() -> None:
+    # A symmetric hexapod is singular at a yaw of 90°, which 101°·sin(2πt) passes at 0.175 s.
+    path = CASES / "stewart.toml"
+    yaw = np.radians(101)
+    run("size", path, "--sine", f"rz={0.8 * yaw}@1")
+    text = run("size", path, "--sine", f"rz={yaw}@1", status=1).stdout
+    assert "4 of 241 samples" in text and "singular, at t = 0.179" in text

@@ -3,6 +3,7 @@
 #include <string>
 #include <strutwork/core/euler.hpp>
 #include <strutwork/core/forces.hpp>
+#include <strutwork/platform/platform.hpp>
 #include <vector>
 
 namespace strutwork {
@@ -66,6 +67,12 @@ struct Sizing {
 /// Sizes drives from the result of inverse dynamics at rising times `t`. `rows` needs every span.
 /// Throws Error if the sizes disagree.
 Sizing size_drives(std::span<const Drive> drives, std::span<const double> t, const ForceRows& rows);
+
+/// Marks as `singular` each solved sample that a singularity parts from the solved one before. The
+/// forces between them have no bound. It does nothing for redundant legs, whose singularities have
+/// no sides.
+void mark_singular_crossings(const Platform& platform, std::span<const Pose> poses,
+                             std::span<Outcome> outcomes);
 
 /// amplitude · sin(2π · frequency · t + phase), in one coordinate of a PoseBox.
 struct Oscillation {

@@ -87,6 +87,12 @@ Cell box_cell(const EulerOrder& euler, const Vector6& centre, const Vector6& hal
   return cell;
 }
 
+Cell path_cell(const Pose& start, const Vector6& direction, double from, double to) {
+  Cell cell{displaced(start, direction * ((from + to) / 2)), 1};
+  cell.spans.col(0) = direction * ((to - from) / 2);
+  return cell;
+}
+
 Vec3<double> carried_by_anchor(const LegGeometry& leg, double g, const Vec3<double>& vector) {
   if (!is_rotary_leg(leg)) return vector;
   return plain(from_rotation_vector(to_eigen(leg.axis * g)) * to_eigen(vector));

@@ -19,6 +19,9 @@ struct Cell {
 Cell box_cell(const EulerOrder& euler, const Vector6& centre, const Vector6& half_widths,
               const Quaternion& reference = Quaternion::Identity());
 
+/// The cell of displaced(start, distance · direction), between two distances.
+Cell path_cell(const Pose& start, const Vector6& direction, double from, double to);
+
 /// Where a leg can be within a cell, wherever it reaches.
 struct LegBounds {
   Vec3<double> joint;     ///< The platform joint, at the cell's centre.

@@ -61,11 +61,7 @@ class StraightPath {
   }
 
  private:
-  Cell cell(double from, double to) const {
-    Cell between{pose((from + to) / 2), 1};
-    between.spans.col(0) = direction_ * ((to - from) / 2);
-    return between;
-  }
+  Cell cell(double from, double to) const { return path_cell(start_, direction_, from, to); }
 
   template <class Test>
   March along(double length, double first_step, const Test& test) const {

@@ -25,6 +25,10 @@ Move translate(const WorkspaceModel& model, const Pose& from, const Pose& to, bo
   const std::optional<LegLines> begin = lines_within_limits(model, from);
   if (!begin || !same_side(model, *begin, *end)) return Move::blocked;
   if (!from_seed && !model.has_thin_limits) return Move::arrives;
+  if (!from_seed) {
+    const Cell between = path_cell(from, difference(to, from), 0, 1);
+    if (CellBounds(model, between).is_clear()) return Move::arrives;
+  }
   return travel_to(model, from, to).distance == 1 ? Move::arrives : Move::blocked;
 }
 

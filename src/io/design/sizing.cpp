@@ -56,6 +56,9 @@ Sizing size_for_rows(const Robot& robot, const TableLayout& layout, const Motion
     }
     solved = std::move(unlimited);
   }
+  if (platform && !motion.poses.empty()) {
+    mark_singular_crossings(*platform, motion.poses, solved.outcomes);
+  }
   return size_drives(drives_of(robot, layout), t, solved.rows());
 }
 
