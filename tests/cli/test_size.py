@@ -85,9 +85,9 @@ def test_unusable_motions_are_refused(arguments: list[str], table: str, cause: s
 
 
 def test_a_singularity_between_two_samples_fails_the_motion() -> None:
-    # A symmetric hexapod is singular at a yaw of 90°, which 101°·sin(2πt) passes at 0.175 s.
+    # A symmetric hexapod is singular at a yaw of 90°, which 100°·sin(2πt) passes at 0.178 s.
     path = CASES / "stewart.toml"
-    yaw = np.radians(101)
+    yaw = np.radians(100)
     run("size", path, "--sine", f"rz={0.8 * yaw}@1")
     text = run("size", path, "--sine", f"rz={yaw}@1", status=1).stdout
     assert "4 of 241 samples" in text and "singular, at t = 0.179" in text
