@@ -13,6 +13,12 @@ class Continuation {
       : platform_(platform), query_(query), evidence_(evidence), fit_(platform) {}
 
   void run(const Stance& from, Fit& result) {
+    aim(query_.q);
+    if (!could_assemble()) {
+      conclude(fit_, false, query_, result);
+      result.status = Status::unreachable;
+      return;
+    }
     walk(from, result);
     if (!Fitter::turns || fit_.spare == 0) return;
 
@@ -42,8 +48,29 @@ class Continuation {
     double growth;  ///< For the next step.
   };
 
+  /// Each two legs close a quadrilateral with the base and the platform, in which no side can be
+  /// longer than the other three. This refuses a wild reading at once.
+  bool could_assemble() const {
+    const double margin = 0.01 * platform_.size;  // For spare legs' noise.
+    for (int i = 0; i < platform_.leg_count; ++i) {
+      for (int j = 0; j < i; ++j) {
+        const auto &a = fit_.legs[i], &b = fit_.legs[j];
+        if (a.weight == 0 || b.weight == 0) continue;
+        const double base = sqrt(squared_norm(a.anchor - b.anchor));
+        const double top = sqrt(squared_norm(platform_.legs[i].joint - platform_.legs[j].joint));
+        const double longest = max(max(a.radius, b.radius), max(base, top));
+        if (!(a.radius + b.radius + base + top + margin > 2 * longest)) return false;
+      }
+    }
+    return true;
+  }
+
   void walk(const Stance& from, Fit& result) {
-    constexpr int most_tries = 2000;
+    // Spare legs that disagree grossly stall the quick walk, which has no singularity to close in
+    // on.
+    const bool may_stall = evidence_ == Evidence::monotone && fit_.spare > 0;
+    const int most_tries = may_stall ? 60 : 2000;
+    const double least_step = may_stall ? 1e-3 : 1e-12;
     for (int i = 0; i < platform_.leg_count; ++i) {
       next_[i] = turn_reached(platform_.legs[i], from.q[i], from.q[i]);
       goal_[i] = turn_reached(platform_.legs[i], next_[i], query_.q[i]);
@@ -58,7 +85,7 @@ class Continuation {
     bool regular = regular_start;
     double remaining = 1, step = 1;  // Shares of the whole way.
     int tries = 0;
-    for (; regular && step > 1e-12 && tries < most_tries; ++tries) {
+    for (; regular && step > least_step && tries < most_tries; ++tries) {
       step = min(step, remaining);
       const Verdict verdict = try_step(step / remaining);
       if (verdict.sure) {
