@@ -22,6 +22,12 @@ bool ArmModel::accepts(const Joints& q) const noexcept {
   return q.size() == joint_count() && q.lpNorm<1>() < largest_joint_value;
 }
 
+std::vector<double> ArmModel::link_values(const Joints& q) const {
+  std::vector<double> values(spec.tree.links.size());
+  for (int j = 0; j < joint_count(); ++j) values[joint_links[j]] = q[j];
+  return values;
+}
+
 Arm::Arm(ArmSpec spec) : model_(make_arm_model(std::move(spec))) {}
 
 Arm::Arm(DhSpec dh) {
@@ -84,9 +90,7 @@ void Arm::fk(std::span<const double> q, std::span<Pose> poses, std::span<Outcome
 
 std::vector<Pose> Arm::link_poses(const Joints& q) const {
   require_size("q", q.size(), joint_count());
-  std::vector<double> values(spec().tree.links.size());
-  for (int j = 0; j < joint_count(); ++j) values[joint_links()[j]] = q[j];
-  return strutwork::link_poses(spec().tree, values);
+  return strutwork::link_poses(spec().tree, model_->link_values(q));
 }
 
 ArmJacobian Arm::jacobian(const Joints& q) const noexcept {

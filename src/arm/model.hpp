@@ -24,6 +24,8 @@ struct ArmModel {
   Mimic source(int link) const noexcept;
   /// Whether `q` is a usable value for each joint.
   bool accepts(const Joints& q) const noexcept;
+  /// The joint values as link_poses() takes them, with an entry for each link.
+  std::vector<double> link_values(const Joints& q) const;
   /// One of a fixed sequence of joint values, scattered over their ranges.
   JointVector seed(int index) const noexcept;
 };

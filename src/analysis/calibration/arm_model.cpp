@@ -45,23 +45,24 @@ Arm adjusted_arm(const Arm& arm, Adjuster& adjuster) {
   return Arm(adjusted_origins(arm, adjuster));
 }
 
-/// The links of adjusted(), without the cost of preparing an arm for ik.
-std::vector<Link> adjusted_links(const Arm& arm, const Vector& offsets) {
+/// The tree of adjusted(), without the cost of preparing an arm for ik.
+Tree adjusted_tree(const Arm& arm, const Vector& offsets) {
   Adjuster adjuster(offsets);
   return (arm.dh() ? arm_spec(adjusted_rows(*arm.dh(), adjuster)) : adjusted_origins(arm, adjuster))
-      .tree.links;
+      .tree;
 }
 
 class ArmPredictor {
  public:
   ArmPredictor(const Arm& nominal, const Model& model, const Vector& offsets, bool with_slopes)
-      : arm_(adjusted(nominal, offsets)), parameters_(with_slopes ? offsets.size() : 0) {
+      : arm_(nominal),
+        tree_(validated(adjusted_tree(nominal, offsets))),
+        parameters_(with_slopes ? offsets.size() : 0) {
     if (!with_slopes) return;
-    const std::vector<Link>& links = arm_.spec().tree.links;
     const auto arms =
-        nudged(model, offsets, [&](const Vector& at) { return adjusted_links(nominal, at); });
+        nudged(model, offsets, [&](const Vector& at) { return adjusted_tree(nominal, at).links; });
     for (int k = 0; k < offsets.size(); ++k) {
-      for (int link = arm_.tip_link(); link > 0; link = links[link].parent) {
+      for (int link = arm_.tip_link(); link > 0; link = tree_.links[link].parent) {
         const Vector6 motion =
             difference(arms[k].over[link].joint.origin, arms[k].under[link].joint.origin);
         if (motion.norm() > 1e-9 * arms[k].width)
@@ -71,12 +72,13 @@ class ArmPredictor {
   }
 
   Prediction operator()(const Joints& q, const std::optional<Pose>& /*near*/) const {
-    Prediction prediction{arm_.fk(q).pose};
-    if (parameters_ == 0 || prediction.pose.position.hasNaN()) return prediction;
-    const std::vector<Pose> frames = arm_.link_poses(q);
+    if (!arm_.model().accepts(q)) return {Pose::invalid()};
+    const std::vector<Pose> frames = link_poses(tree_, arm_.model().link_values(q));
+    Prediction prediction{frames[arm_.tip_link()]};
+    if (parameters_ == 0) return prediction;
     prediction.slopes = Matrix::Zero(6, parameters_);
     for (const Shift& shift : shifts_) {
-      const Link& link = arm_.spec().tree.links[shift.link];
+      const Link& link = tree_.links[shift.link];
       const Pose& parent = frames[link.parent];
       const Vector3 turn = parent.orientation * Vector3(shift.motion.tail<3>());
       const Vector3 lever = prediction.pose.position - parent * link.joint.origin.position;
@@ -96,7 +98,8 @@ class ArmPredictor {
     Vector6 motion;
   };
 
-  Arm arm_;
+  Arm arm_;  ///< As it was before the offsets.
+  Tree tree_;
   Eigen::Index parameters_;
   std::vector<Shift> shifts_;
 };
