@@ -153,12 +153,10 @@ void time_first_call() {
 }  // namespace strutwork::bench
 
 /// The arguments, if any, are the number of trials and the number of platforms for PHCpack.
-int main(int argc, char** argv) {
-  using namespace strutwork::bench;
+void strutwork::bench::run(const Arguments& arguments) {
   print_heading("Every pose for a set of readings");
   time_first_call();
-  run_trials(argc > 1 ? std::stoi(argv[1]) : 10'000);
-  if (compare_with_phcpack(argc > 2 ? std::stoi(argv[2]) : 20)) return 0;
-  fmt::print(stderr, "phc could not be run; install the package phcpack\n");
-  return 1;
+  run_trials(!arguments.empty() ? std::stoi(arguments[0]) : 10'000);
+  if (compare_with_phcpack(arguments.size() > 1 ? std::stoi(arguments[1]) : 20)) return;
+  throw std::runtime_error("phc could not be run; install the package phcpack");
 }

@@ -240,8 +240,7 @@ void count_successes(const Subject& subject) {
 }  // namespace
 }  // namespace strutwork::bench
 
-int main() {
-  using namespace strutwork::bench;
+void strutwork::bench::run(const Arguments& /*arguments*/) {
   const std::vector<Subject> subjects{
       {"UR5", load_arm("ur_description/urdf/ur5_robot.urdf", "tool0"), 150},
       {"Panda", load_arm("panda_description/urdf/panda.urdf", "panda_link8"), 600},

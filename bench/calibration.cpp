@@ -48,21 +48,20 @@ void score_calibration(const std::string& name, const Robot& design, int rows,
 }  // namespace
 }  // namespace strutwork::bench
 
-int main() {
-  using namespace strutwork;
-  bench::print_heading("Calibration, on one thread (target: 2 s for a hexapod)");
+void strutwork::bench::run(const Arguments& /*arguments*/) {
+  print_heading("Calibration, on one thread (target: 2 s for a hexapod)");
   Random random(2);
   const Platform hexapod(test::tran_vu_spec());
   const Platform rotary(test::random_spec(test::Family::rotary, random, 0));
   const Platform delta(test::random_spec(test::Family::delta, random, 0));
   const Arm arm = test::ur5();
-  bench::score_calibration("hexapod", hexapod, 50, false);
-  bench::score_calibration("hexapod", hexapod, 100, true);
-  bench::score_calibration("hexapod", hexapod, 1000, false);
-  bench::score_calibration("rotary hexapod", rotary, 50, false);
-  bench::score_calibration("delta", delta, 50, true);
-  bench::score_calibration("six-joint arm", arm, 50, false);
-  bench::score_calibration("six-joint arm", arm, 50, true);
-  bench::print({"30 suggested poses for the hexapod",
-                bench::nanoseconds(1, [&] { suggest_poses(hexapod, 30); })});
+  score_calibration("hexapod", hexapod, 50, false);
+  score_calibration("hexapod", hexapod, 100, true);
+  score_calibration("hexapod", hexapod, 1000, false);
+  score_calibration("rotary hexapod", rotary, 50, false);
+  score_calibration("delta", delta, 50, true);
+  score_calibration("six-joint arm", arm, 50, false);
+  score_calibration("six-joint arm", arm, 50, true);
+  print(
+      {"30 suggested poses for the hexapod", nanoseconds(1, [&] { suggest_poses(hexapod, 30); })});
 }

@@ -112,8 +112,7 @@ RobotFile with_stroke(RobotFile file, const Range& range) {
 }  // namespace
 }  // namespace strutwork::bench
 
-int main() {
-  using namespace strutwork;
+void strutwork::bench::run(const Arguments& /*arguments*/) {
   fmt::print(
       "\n### Workspace and sizing, on every core (target: 2 s each for a hexapod on two)\n\n"
       "| robot | `workspace` | volume's error | singularity | `size` | travel one way, one thread "
@@ -121,21 +120,20 @@ int main() {
       "| --- | --- | --- | --- | --- | --- |\n");
   for (const char* name :
        {"tran-vu", "rotary-hexapod", "slider-hexapod", "shake-table", "cable-robot", "delta"}) {
-    bench::measure(name, load_example(name));
+    measure(name, load_example(name));
   }
   const RobotFile rubin = load_robot(STRUTWORK_SOURCE_DIR "/tests/cases/rubin-camera.toml");
-  bench::measure("rubin-camera", rubin);
+  measure("rubin-camera", rubin);
   for (const double stroke : {0.2, 0.3, 0.35}) {
-    bench::measure(
-        fmt::format("tran-vu, stroke cut to {} m", stroke),
-        bench::with_stroke(load_example("tran-vu"), {1.5 - stroke / 2, 1.5 + stroke / 2}));
+    measure(fmt::format("tran-vu, stroke cut to {} m", stroke),
+            with_stroke(load_example("tran-vu"), {1.5 - stroke / 2, 1.5 + stroke / 2}));
   }
 
   fmt::print(
       "\n### Travel and volume against references (target: volumes agree within their errors)\n\n"
       "| robot and reference | worst error in travel, m or rad | volume, m³ | reference, m³ |\n"
       "| --- | --- | --- | --- |\n");
-  bench::compare_with_a_shell();
-  bench::compare_with_brute_force("tran-vu", load_example("tran-vu"), 0.7);
-  bench::compare_with_brute_force("rubin-camera", rubin, 0.045);
+  compare_with_a_shell();
+  compare_with_brute_force("tran-vu", load_example("tran-vu"), 0.7);
+  compare_with_brute_force("rubin-camera", rubin, 0.045);
 }

@@ -176,8 +176,7 @@ void compare_example(const std::string& name, double reach) {
 }  // namespace
 }  // namespace strutwork::bench
 
-int main() {
-  using namespace strutwork::bench;
+void strutwork::bench::run(const Arguments& /*arguments*/) {
   print_heading("Closed-chain inverse dynamics");
   compare("do-3rrr", 3, 0.04, "do-3rrr-mechanism");
   compare("stewart", 2, 0.08);

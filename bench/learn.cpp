@@ -234,16 +234,15 @@ void score_arm(const std::string& name, const Arm& arm) {
 }  // namespace strutwork::bench
 
 /// Arguments name the parts to run; by default, all.
-int main(int argc, char** argv) {
-  using namespace strutwork;
-  bench::print_heading("Learned solvers: training on two cores, solving on one");
+void strutwork::bench::run(const Arguments& arguments) {
+  print_heading("Learned solvers: training on two cores, solving on one");
   const auto wanted = [&](std::string_view part) {
-    return argc == 1 || std::find(argv + 1, argv + argc, part) != argv + argc;
+    return arguments.empty() || std::ranges::count(arguments, part) > 0;
   };
-  if (wanted("rbf")) bench::score_rbf();
-  if (wanted("three-link")) bench::score_three_link();
-  if (wanted("elbows")) bench::score_elbows();
-  if (wanted("ur5")) bench::score_arm("UR5", test::ur5());
-  if (wanted("panda")) bench::score_arm("Panda", test::panda());
-  if (wanted("article")) bench::score_article();
+  if (wanted("rbf")) score_rbf();
+  if (wanted("three-link")) score_three_link();
+  if (wanted("elbows")) score_elbows();
+  if (wanted("ur5")) score_arm("UR5", test::ur5());
+  if (wanted("panda")) score_arm("Panda", test::panda());
+  if (wanted("article")) score_article();
 }

@@ -219,7 +219,7 @@ void other_families() {
 }  // namespace
 }  // namespace strutwork::bench
 
-int main() {
-  strutwork::bench::beside_genhexkins();
-  strutwork::bench::other_families();
+void strutwork::bench::run(const Arguments& /*arguments*/) {
+  beside_genhexkins();
+  other_families();
 }

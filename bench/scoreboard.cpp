@@ -63,3 +63,12 @@ void print(const Score& score) {
 }
 
 }  // namespace strutwork::bench
+
+int main(int argc, char** argv) {
+  try {
+    strutwork::bench::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

@@ -3,8 +3,14 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace strutwork::bench {
+
+using Arguments = std::vector<std::string>;
+
+/// What a benchmark program does. Each defines it.
+void run(const Arguments& arguments);
 
 /// Nanoseconds an item, where `work` handles `items` of them: the best of several timed runs.
 double nanoseconds(std::size_t items, const std::function<void()>& work);

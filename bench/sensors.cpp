@@ -5,6 +5,7 @@
 
 #include <strutwork/platform/tracker.hpp>
 
+#include "scoreboard.hpp"
 #include "support/platforms.hpp"
 #include "support/pose_error.hpp"
 
@@ -114,7 +115,7 @@ void assembly_modes() {
 }  // namespace
 }  // namespace strutwork::bench
 
-int main() {
-  strutwork::bench::assembly_modes();
-  strutwork::bench::sensor_health();
+void strutwork::bench::run(const Arguments& /*arguments*/) {
+  assembly_modes();
+  sensor_health();
 }
