@@ -204,6 +204,22 @@ TEST(Calibrate, EveryFamilyOfPlatform) {
   }
 }
 
+TEST(Calibrate, ASmallMotionIsFittedWhereItWasMeasured) {
+  Random random(5);
+  for (const Family family : {Family::delta, Family::planar_rrr, Family::rotary, Family::slider}) {
+    const Platform design(random_spec(family, random, 0)), built = as_built(design, 1e-3, random);
+    MeasurementPlan data;
+    for (int row = 0; row < 50; ++row) {
+      data.poses.push_back(random_pose(built, random, 0.08));
+      const JointVector q = built.ik(data.poses.back()).q;
+      data.q.insert(data.q.end(), q.begin(), q.end());
+    }
+    const auto [robot, report] = calibrate(design, data.q, with_noise(data, 1e-5, random).poses);
+    EXPECT_THAT(report.outliers, IsEmpty()) << family;
+    EXPECT_LT(rms_miss(robot, data), 2e-5) << family;
+  }
+}
+
 TEST(Calibrate, ArmsAsRowsOfEitherConventionAndAsTrees) {
   Random random(3);
   DhSpec scara;

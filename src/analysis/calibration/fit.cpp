@@ -143,7 +143,7 @@ class Estimator {
     return result;
   }
 
-  /// Of the free unknowns, as of the last choose_unknowns().
+  /// Of the free unknowns, as of the last fit() or choose_unknowns().
   Matrix covariance() const {
     return symmetric_inverse(free_columns(free_columns(normal_).transpose()),
                              1 / square(prior_spread_));
@@ -210,6 +210,7 @@ class Estimator {
     Vector free(count);
     for (int k = 0; k < count; ++k) free[k] = result_.x[free_[k]];
     result_.x = spread_out(count > 0 ? minimise(misfit, free, lines + count) : free);
+    normal_ = normal_matrix();  // In weak directions, the one from before the fit is far off.
   }
 
   /// Tests each row against a fit of the others, estimates the noise from the kept rows, and
