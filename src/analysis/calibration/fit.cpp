@@ -12,7 +12,7 @@ namespace strutwork::calibration {
 namespace {
 
 // In radians and robot sizes.
-constexpr double finest_noise = 1e-11;  ///< Exact measurements still have rounding errors.
+constexpr double finest_noise = 1e-11;      ///< Exact measurements still have rounding errors.
 constexpr double most_uncertainty = 0.005;  ///< A robot is built better than this.
 
 constexpr int most_rounds = 20;
