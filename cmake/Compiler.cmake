@@ -18,6 +18,8 @@ if(STRUTWORK_SANITIZE)
   add_compile_options(-O1 -fsanitize=${STRUTWORK_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${STRUTWORK_SANITIZE})
   add_compile_definitions(STRUTWORK_SANITIZE)
+  # C programs need the sanitizers' C++ runtime too.
+  set(CMAKE_C_LINK_EXECUTABLE ${CMAKE_CXX_LINK_EXECUTABLE})
 endif()
 
 # The instruction sets that kernels are built for; see src/core/dispatch.hpp.
