@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
 
-cmake --preset sanitize -B build/fuzz --log-level=WARNING -DSTRUTWORK_ONE_ISA=ON \
+cmake --preset sanitize -B build/fuzz --log-level=WARNING \
   -DSTRUTWORK_SANITIZE=address,undefined,fuzzer-no-link
 cmake --build build/fuzz --target fuzzers
 

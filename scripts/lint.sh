@@ -11,8 +11,7 @@ mkdir -p build/lint
 cp -r src/report/page build/lint/page
 (cd build/lint/page && npm ci --ignore-scripts --prefer-offline --silent && npm run --silent lint)
 
-# Unity files let clang-tidy parse Eigen once a directory. Kernels are the same source for each
-# instruction set, so one set is enough.
-cmake --preset sanitize -B build/lint -DSTRUTWORK_SANITIZE= -DSTRUTWORK_ONE_ISA=ON \
+# Unity files let clang-tidy parse Eigen once a directory.
+cmake --preset sanitize -B build/lint -DSTRUTWORK_SANITIZE= \
   -DSTRUTWORK_BENCH=ON -DSTRUTWORK_PYTHON=ON >/dev/null
 run-clang-tidy -quiet -p build/lint "$@"

@@ -117,7 +117,8 @@ STRUTWORK_INLINE Lanes gaussian(const Gaussians& units, const double* at, int fi
   for (int d = 0; d < units.dimensions; ++d) {
     exponent -= square(Lanes::load_aligned(units.centres + d * units.count + first) - at[d]);
   }
-  return exp(exponent);
+  const Lanes least(-200);  // exp() converts to integers, which a far input would overflow.
+  return exp(select(exponent > least, exponent, least));
 }
 
 void gaussians(const Gaussians& units, const double* at, double* values) {

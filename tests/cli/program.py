@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def run(
         check=False,
     )
     out, err = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+    err = re.sub(r"(?m)^\w+: \d+%\n", "", err)  # Progress shows only on a slow run.
     assert done.returncode == status, err
     assert "Sanitizer" not in err and "runtime error" not in err, err
     return subprocess.CompletedProcess(done.args, status, out, err)
