@@ -23,7 +23,7 @@ Task given_part(const AnyRobot& robot, TableReader& table) {
 }
 
 /// Puts the keywords of ik() for a part of a pose in place of the whole.
-void split_pose(const Task& part, nb::dict by_name) {
+void split_pose(const Task& part, const nb::dict& by_name) {
   if (!by_name.contains("pose")) return;
   std::string axes;
   for (int k = 0; k < 3; ++k) axes.append(part.position[k] ? 1 : 0, "xyz"[k]);

@@ -33,7 +33,7 @@ struct FkArguments : StreamArguments {
 
 /// Each selects the columns that it reads, and returns the work on them.
 TableJob ik_job(const Platform& platform, const IkArguments& arguments, TableReader& table);
-TableJob fk_job(const Platform& platform, const FkArguments& arguments, TableReader& table);
+TableJob fk_job(const Platform& design, const FkArguments& arguments, TableReader& table);
 TableJob ik_job(const Arm& arm, const IkArguments& arguments, TableReader& table);
 TableJob fk_job(const Arm& arm, const FkArguments& arguments, TableReader& table);
 TableJob ik_job(const Mechanism& mechanism, const IkArguments& arguments, TableReader& table);

@@ -185,9 +185,9 @@ TEST(ArmTracker, ARedundantArmsRatesAreThoseOfItsPath) {
       const JointVector start = seven(first_joint, 0.5, 0.3, -1.5, 0.2, 1.8, 0);
       const double h = 1e-4;
       ArmTracker tracker(arm, {{aim}, 1e-13}, start);
-      std::vector<JointVector> path;
+      std::vector<JointVector> path(7);
       for (int i = 0; i < 7; ++i) {
-        path.push_back(tracker.update(arm.fk(JointVector(start + i * h * qd)).pose).q);
+        path[i] = tracker.update(arm.fk(JointVector(start + i * h * qd)).pose).q;
       }
       const PoseRates tool = arm.pose_rates(JointVector(start + 5 * h * qd), qd, none);
       const JointRates rates = arm.joint_rates(path[5], tool.velocity, tool.acceleration, {aim});

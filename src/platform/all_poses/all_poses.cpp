@@ -64,6 +64,8 @@ class ModeList {
   static constexpr double same_pose = 1e-7;
   /// Where m poses merge, rounding alone scatters them by the m-th root of itself.
   static constexpr double same_singular_pose = 1e-3;
+  /// Above this conditioning, even poses that count as singular are told apart.
+  static constexpr double merging = 1e-6;
 
   double gap(const Pose& a, const Pose& b) const {
     const Vector3 centroid = to_eigen(model_.geometry.centroid);
@@ -72,9 +74,10 @@ class ModeList {
     return std::hypot(shift.norm() / platform_.size(), difference(a, b).tail<3>().norm());
   }
 
-  bool is_listed(const Pose& pose, bool singular = false) const {
+  bool is_listed(const Pose& pose, double conditioning = 1) const {
     return std::ranges::any_of(modes_, [&](const AssemblyMode& mode) {
-      return gap(mode.pose, pose) < (singular && !mode.solved() ? same_singular_pose : same_pose);
+      const bool apart = conditioning > merging || mode.conditioning > merging;
+      return gap(mode.pose, pose) < (apart ? same_pose : same_singular_pose);
     });
   }
 
@@ -88,7 +91,6 @@ class ModeList {
   }
 
   void add(PoseResult result) {
-    if (is_listed(result.pose, !result.solved())) return;
     Quaternion& orientation = result.pose.orientation;
     if (orientation.w() < 0) orientation.coeffs() *= -1;
     // Platform::conditioning() would put each crank and slider on its own branch.
@@ -96,7 +98,7 @@ class ModeList {
     about.at = model_.placement(result.pose);
     std::copy_n(q_.data(), q_.size(), about.q);
     model_.solvers->linearise(model_.geometry, missing_readings(q_), about);
-    modes_.push_back({result, about.conditioning});
+    if (!is_listed(result.pose, about.conditioning)) modes_.push_back({result, about.conditioning});
   }
 
   const Platform& platform_;

@@ -100,8 +100,8 @@ void settle(const PlatformGeometry& platform, const Placement<double>& guess, co
 /// for moderate turns of the platform and of the cranks, so those are limited too.
 template <class Motion, class T, class Reading>
 STRUTWORK_INLINE Mask<T> is_short_step(const SphereFit<Motion, T>& fit, const Linearisation& from,
-                                       const Reading& reading) {
-  constexpr double half_turn_cosine = 0.9, crank_turn = 1.2;  // 52° and 69°.
+                                       const Reading& reading, double crank_turn = 1.2) {
+  constexpr double half_turn_cosine = 0.9;  // 52°.
   Mask<T> is_short = dot(fit.at.orientation, from.at.orientation) > T(half_turn_cosine);
   for (int i = 0; fit.platform.anchors_move && i < fit.platform.leg_count; ++i) {
     const LegGeometry& leg = fit.platform.legs[i];

@@ -30,12 +30,13 @@ class Continuation {
     const bool near =
         result.solved() && is_best_fit(fit_, start_) && is_short_step(fit_, start_, reading);
     if (near && (credible || query_.left_out != 0)) return;
-    Fit rival = best_turned_fit(from.at);
+    const Fit rival = best_turned_fit(from.at);
     if (rival.solved() && (!credible || rival.misfit < 1e-3 * result.misfit)) {
       target_ = rival.at;
       aims_at_target_ = true;
-      walk(from, rival);
-      if (rival.solved()) result = rival;
+      evidence_ = Evidence::kantorovich;
+      walk(from, result);
+      if (!result.solved()) result.status = Status::singular;
     }
     result.iterations = fit_.iterations;
   }
@@ -109,8 +110,10 @@ class Continuation {
 
   /// The best credible fit from near where the walk ended, turned each way about each axis.
   Fit best_turned_fit(const Placement<double>& start) {
-    const std::pair<Quat<double>, double> rings[] = {
-        {held_.at.orientation, 0.6}, {held_.at.orientation, 1.3}, {start.orientation, 1}};
+    const std::pair<Quat<double>, double> rings[] = {{held_.at.orientation, 0.2},
+                                                     {held_.at.orientation, 0.6},
+                                                     {held_.at.orientation, 1.3},
+                                                     {start.orientation, 1}};
     Fit best, trial;
     best.misfit = platform_.misfit_limit[fit_.spare];
     aim(query_.q);
@@ -151,7 +154,8 @@ class Continuation {
       return {moved <= radius_, min(2, 0.8 * radius_ / moved)};
     }
     const auto reading = [&](int i) STRUTWORK_LAMBDA { return next_[i]; };
-    const bool sure = moved <= radius_ || is_short_step(fit_, held_, reading);
+    // A walk goes where the leap was in doubt, so its cranks keep closer to their arcs.
+    const bool sure = moved <= radius_ || is_short_step(fit_, held_, reading, 0.3);
     return {sure, sure ? 2 : 0.5};
   }
 
