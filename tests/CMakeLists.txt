@@ -55,6 +55,7 @@ if(STRUTWORK_PROGRAM)
     add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests
       COMMAND ${CMAKE_COMMAND} -E env STRUTWORK_PROGRAM=$<TARGET_FILE:strutwork> ${ARGN}
               ${STRUTWORK_TEST_PYTHON} -m pytest -q -p no:cacheprovider ${name})
+    set_tests_properties(${name} PROPERTIES COST 100)  # The longest tests start first.
   endfunction()
 
   strutwork_pytest(cli)
