@@ -14,4 +14,5 @@ endfunction()
 add_snippets(doc_snippets snippets.cpp strutwork::report)
 add_snippets(doc_c_snippets snippets.c strutwork::c)
 
-strutwork_pytest(docs STRUTWORK_SNIPPETS=$<TARGET_FILE:doc_snippets> ${python_package})
+strutwork_pytest(docs STRUTWORK_SNIPPETS=$<TARGET_FILE:doc_snippets> ${python_package}
+                 STRUTWORK_SANITIZE=${STRUTWORK_SANITIZE})

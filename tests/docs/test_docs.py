@@ -21,6 +21,8 @@ COMMANDS: dict[str, Callable[[Block], list[str]]] = {
     "cpp": lambda block: [SNIPPETS, block.name],
     "c": lambda block: [C_SNIPPETS, block.name],
 }
+if os.environ.get("STRUTWORK_SANITIZE"):
+    del COMMANDS["sh"]  # They would take minutes, and tests/cli runs every command.
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
